@@ -45,6 +45,12 @@ async function screenshot(name: string, options: Options & { full?: boolean }): 
   present(options, { path: file }, file);
 }
 
+function wait(what: string | undefined, options: Options & Params<'browser.wait'>): Promise<void> {
+  const isHandle = /^e\d+$/.test(what ?? '');
+  const { text = isHandle ? undefined : what, ref = isHandle ? what : undefined, url, gone } = options;
+  return run(options, 'browser.wait', { text, ref, url, gone }, wording.pageText);
+}
+
 function sizeOf(words: string[]): Viewport | null | undefined {
   if (words.length === 0) return undefined;
   const text = words.join('x');
@@ -93,13 +99,12 @@ export function addBrowserCommands(program: Command): void {
     .argument('<key>', 'such as Enter, ArrowDown or Control+a')
     .action((key: string, options: Options) => run(options, 'browser.press', { key }, wording.pageText));
   timed('wait', 'wait for text, an element or an address; by default, for the page to load', 30)
-    .argument('[text]', 'text that the page should show')
-    .option('--ref <ref>', `an element that it should show: ${REF[1]}`)
+    .argument('[what]', 'text that the page should show, or a handle')
+    .option('--text <text>', 'text, also if it looks like a handle')
+    .option('--ref <ref>', `an element: ${REF[1]}`)
     .option('--url <part>', 'a part of the address that it should have')
     .option('--gone', 'wait until the text or the element is no longer shown')
-    .action((text: string | undefined, options: Options & { ref?: string; url?: string; gone?: boolean }) =>
-      run(options, 'browser.wait', { text, ref: options.ref, url: options.url, gone: options.gone }, wording.pageText),
-    );
+    .action(wait);
   timed('screenshot', 'save a picture of the page')
     .argument('<file>', 'a PNG, or a JPEG if it ends in .jpg')
     .option('--full', 'the whole page, and not only what is in view')

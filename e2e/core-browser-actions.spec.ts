@@ -117,7 +117,13 @@ test('a handle never comes to mean another element, in a frame, a tab or a new p
   });
   const [more, keep] = [await handle('link "More"'), await handle('button "Keep"')];
   await act('click', { ref: keep });
-  await expect.poll(async () => (await act('snapshot')).snapshot).toContain('"Delete"');
+  await Promise.all([
+    act('wait', { text: 'Delete' }),
+    act('wait', { text: 'Keep', gone: true }),
+    act('wait', { text: 'e' }),
+  ]);
+  await handle('button "Delete"');
+  await codemux.cli('browser', 'wait', keep, '--gone');
   await expect(act('click', { ref: keep })).rejects.toThrow(/stale handle/);
   expect(await handle('link "More"')).toBe(more);
 
@@ -126,7 +132,10 @@ test('a handle never comes to mean another element, in a frame, a tab or a new p
   await act('snapshot');
   await expect(act('click', { ref: more })).rejects.toThrow(/another tab is in front/);
   await act('tabs', { select: 1 });
-  expect(await value('location.pathname')).toBe('/');
+  await value('void open("/b")');
+  await expect.poll(() => act('tabs')).toHaveLength(3);
+  await act('click', { ref: 'button' });
+  await expect.poll(() => act('tabs')).toMatchObject([{ current: true }, {}]);
 
   process.kill(browserProcesses(codemux).find(({ main }) => main).pid, 'SIGKILL');
   await expect.poll(() => drivers(codemux)).toEqual([]);
@@ -172,6 +181,9 @@ test('eval gives plain values, and a page that hangs or crashes can be used agai
   await expect(act('wait', { timeout_ms: 300 })).rejects.toThrow(/did not finish loading/);
   await act('open', { url: site.url });
   await act('wait');
+  await value('document.forms[0].action = "/never"');
+  expect(await act('click', { ref: 'button', timeout_ms: 3000 })).toMatchObject({ loading: true });
+  await act('open', { url: site.url });
   await handle('button "Join"');
 
   const { page, context } = await attachToBrowser(codemux, 'w1');

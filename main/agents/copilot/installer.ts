@@ -3,7 +3,7 @@ import path from 'node:path';
 import { projectAround } from '../../git/project-folder';
 import { homeIn } from '../../system/home';
 import { hookCommand } from '../shared/install/command';
-import { jsonMcpEntry } from '../shared/install/edits/mcp-entry';
+import { jsonMcpEntry, MCP_TIMEOUT_SECONDS } from '../shared/install/edits/mcp-entry';
 import { ownedFile } from '../shared/install/edits/owned-file';
 import { allHooksDisabled } from '../shared/install/peek';
 import type { Installer } from '../shared/install/types';
@@ -48,5 +48,10 @@ export const installer: Installer = {
   },
 
   mcpEntry: ({ folder }, launch) =>
-    jsonMcpEntry(path.join(folder, 'mcp-config.json'), launch, { type: 'local', ...launch, tools: ['*'] }),
+    jsonMcpEntry(path.join(folder, 'mcp-config.json'), launch, {
+      type: 'local',
+      ...launch,
+      tools: ['*'],
+      timeout: MCP_TIMEOUT_SECONDS * 1000,
+    }),
 };

@@ -37,14 +37,9 @@ export class PageActions {
     private readonly driverScript: string,
   ) {
     // Playwright never uses a page again once it has crashed, even after a reload.
-    session.changed.on(
-      () =>
-        session.current?.state.crashed &&
-        this.driver?.then(
-          (driver) => driver.stop(),
-          () => {},
-        ),
-    );
+    session.changed.on(() => {
+      if (session.current?.state.crashed) this.driver?.then((driver) => driver.stop()).catch(() => {});
+    });
   }
 
   async open(url: string, { timeoutMs = LOAD_TIMEOUT_MS, signal }: Call): Promise<PageSummary> {
@@ -111,12 +106,8 @@ export class PageActions {
     const { cdp } = await this.readyTab({ signal });
     // The browser ends a script that still runs then. The caller has had its time-out just before.
     const run = () => evaluate(cdp, script, timeoutMs + REACTION_MS);
-    const value = await within(
-      this.session,
-      { timeoutMs, signal },
-      `the script did not finish within ${timeoutMs / 1000} s`,
-      run,
-    );
+    const late = `the script did not finish within ${timeoutMs / 1000} s`;
+    const value = await within(this.session, { timeoutMs, signal }, late, run);
     return { value, dialog: this.summary().dialog };
   }
 
@@ -144,13 +135,9 @@ export class PageActions {
 
   private summary(): PageSummary {
     const { tabs, current_tab_id } = this.session.state;
-    const {
-      url = '',
-      title = '',
-      loading = false,
-      dialog = null,
-      error_count = 0,
-    } = tabs.find(({ id }) => id === current_tab_id) ?? {};
+    const tab = tabs.find(({ id }) => id === current_tab_id);
+    if (!tab) throw new CodemuxError('unavailable', 'the browser was closed during the action');
+    const { url, title, loading, dialog, error_count } = tab;
     return { url, title, loading, dialog, error_count };
   }
 

@@ -25,6 +25,13 @@ const isTimeout = (error: unknown) => error instanceof Error && error.name === '
 export const orElse = (waiting: Promise<unknown>, unmet: string): Promise<unknown> =>
   waiting.catch((error) => Promise.reject(isTimeout(error) ? new UnmetError(unmet) : error));
 
+const unlessLogged = (words: string) => (error: unknown) => {
+  if (!String(error).includes(words)) throw error;
+};
+/** A click that was made has not failed, even if the page that it loads is slow. */
+export const unlessClicked = unlessLogged('waiting for scheduled navigations to finish');
+export const unlessInSeveralFrames = unlessLogged('matched elements in multiple frames');
+
 export function failureOf(error: unknown, step: Step, timeoutMs: number): Failure {
   if (error instanceof StaleError) return staleHandle(error.message);
   const log = stripVTControlCharacters(error instanceof Error ? error.message : String(error));

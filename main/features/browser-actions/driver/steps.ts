@@ -1,7 +1,7 @@
 // Carries out one step on a page, with Playwright.
-import type { Locator, Page } from 'playwright-core';
+import type { Frame, FrameLocator, Locator, Page } from 'playwright-core';
 import { asTitle } from '../../../../protocol/text';
-import { orElse, StaleError } from './failures';
+import { orElse, StaleError, unlessClicked, unlessInSeveralFrames } from './failures';
 import type { Element, Step } from './messages';
 
 interface Limits {
@@ -53,6 +53,17 @@ async function actOn(page: Page, element: Element, act: (locator: Locator) => Pr
   });
 }
 
+/** Looks in every frame, as a snapshot does. */
+function untilText(page: Page, text: string, gone: boolean, limits: Limits): Promise<unknown> {
+  const shownIn = (place: Frame | FrameLocator) => place.getByText(text).filter({ visible: true }).first();
+  if (!gone) return shownIn(page.frameLocator()).waitFor(limits).catch(unlessInSeveralFrames);
+  const untilHidden = (frame: Frame) =>
+    shownIn(frame)
+      .waitFor({ state: 'hidden', ...limits })
+      .catch((error) => frame.isDetached() || Promise.reject(error));
+  return Promise.all(page.frames().map(untilHidden));
+}
+
 async function wait(page: Page, { element, text, url, gone }: Extract<Step, { type: 'wait' }>, limits: Limits) {
   const state = gone ? 'hidden' : 'visible';
   const until = (locator: Locator) => locator.first().waitFor({ state, ...limits });
@@ -63,7 +74,7 @@ async function wait(page: Page, { element, text, url, gone }: Extract<Step, { ty
   const unmet = (what: string) => `${what} did not ${gone ? 'go' : 'appear'}`;
   await Promise.all([
     element && orElse(untilElement(element), unmet(asTitle(element.name))),
-    text && orElse(until(page.getByText(text).filter({ visible: true })), unmet(`the text "${asTitle(text)}"`)),
+    text && orElse(untilText(page, text, gone, limits), unmet(`the text "${asTitle(text)}"`)),
     url &&
       orElse(
         page.waitForURL(({ href }) => href.includes(url), { waitUntil: 'commit', ...limits }),
@@ -81,8 +92,7 @@ export async function runStep(page: Page, step: Step, limits: Limits): Promise<s
     await actOn(page, step.element, (locator) => {
       if (step.type === 'fill') return locator.fill(step.text, limits);
       if (step.type === 'select') return locator.selectOption(step.options, limits);
-      // The app waits for a page that the click loads. A time-out here would hide that the click was made.
-      return locator.click({ noWaitAfter: true, ...limits });
+      return locator.click(limits).catch(unlessClicked);
     });
   }
   return undefined;
