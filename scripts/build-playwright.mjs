@@ -11,10 +11,6 @@ export const playwrightCore = {
     build.onLoad({ filter: /playwright-core.lib.coreBundle\.js$/ }, async ({ path }) => ({
       contents: (await readFile(path, 'utf8')).replace(OWN_JSON, 'require("../$1")'),
     }));
-    // That file sets up a process of Playwright's own: its profilers, and a check of the version of Node.
-    build.onLoad({ filter: /playwright-core.lib.bootstrap\.js$/ }, () => ({
-      contents: 'exports.processExit = (code) => process.exit(code);',
-    }));
     // These are for other ways to reach a browser, and are loaded only if those are used.
     build.onResolve({ filter: /^(chromium-bidi|electron)\b/ }, ({ path }) => ({ path, external: true }));
   },

@@ -120,8 +120,6 @@ async function bundleClaudeSdk() {
 async function bundleBrowserDriver() {
   const notice = await readFile(path.join(root, 'node_modules/playwright-core/NOTICE'), 'utf8');
   await bundle('browser-driver', 'main/features/browser-actions/driver/main.ts', {
-    // Not the names: Playwright sends some of its functions to the page as text.
-    minifyWhitespace: true,
     plugins: [playwrightCore],
     banner: { js: `/*! ${notice.trim()} */` },
   });

@@ -12,7 +12,8 @@ export class Driver {
   private readonly child: ChildProcess;
   private readonly waiting = new Map<number, (reply: Reply | null) => void>();
   private lastId = 0;
-  private hasEnded = false;
+  /** Why no step can run any more. */
+  private end: string | null = null;
 
   constructor(
     script: string,
@@ -21,7 +22,9 @@ export class Driver {
     // PWDEBUG would open Playwright's inspector, and switch its time-outs off.
     const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1', PWDEBUG: undefined };
     this.child = fork(script, { env, execArgv: [], stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
-    this.child.on('error', () => this.stop()).on('exit', () => this.stop());
+    const failed = (how: string) => this.stop(`the process that drives the browser ${how}; Codemux's log may say why`);
+    this.child.on('error', (error) => failed(`failed (${error.message})`));
+    this.child.on('exit', (code, signal) => failed(`exited (${signal ?? `code ${code}`})`));
     this.child.on('message', (message: FromDriver) => {
       if ('cdp' in message) transport.send(message.cdp);
       else this.waiting.get(message.id)?.(message);
@@ -36,16 +39,16 @@ export class Driver {
     const id = ++this.lastId;
     signal.addEventListener('abort', () => this.waiting.has(id) && this.send({ cancel: id }));
     this.send({ id, targetId, step, timeoutMs });
-    const reply = this.hasEnded ? null : await new Promise<Reply | null>((resolve) => this.waiting.set(id, resolve));
+    const reply = this.end ? null : await new Promise<Reply | null>((resolve) => this.waiting.set(id, resolve));
     this.waiting.delete(id);
-    if (!reply) throw new CodemuxError('unavailable', 'the browser stopped during the action; try again');
+    if (!reply) throw new CodemuxError('unavailable', this.end ?? '');
     if (reply.failure) throw new CodemuxError(reply.failure.code, reply.failure.message);
     return reply.snapshot ?? '';
   }
 
-  stop(): void {
-    if (this.hasEnded) return;
-    this.hasEnded = true;
+  stop(why = 'the browser stopped during the action; try again'): void {
+    if (this.end) return;
+    this.end = why;
     this.child.kill('SIGKILL');
     this.transport.close();
     for (const resolve of this.waiting.values()) resolve(null);
@@ -53,6 +56,7 @@ export class Driver {
   }
 
   private send(message: ToDriver): void {
-    if (!this.hasEnded) this.child.send(message);
+    // A message to a process that has just exited is lost, and `exit` says why.
+    if (!this.end) this.child.send(message, () => {});
   }
 }
