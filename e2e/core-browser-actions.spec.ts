@@ -148,6 +148,17 @@ test('a handle never comes to mean another element, in a frame, a tab or a new p
   expect(await act('network')).toContainEqual(expect.objectContaining({ url: `${site.url}/`, status: 200 }));
 });
 
+test('a snapshot has the text of fields, but not of password fields @full', async ({ codemux }) => {
+  const fields = `<input value="Ada"><input type="PASSWORD" value="secret: 1" style="pointer-events: none">
+    <label>Old: <input type="password" placeholder="Required" value="secret2"></label>
+    <table><tr><th>New<td>Here <input type="password" value="secret3"></table>`;
+  const { act } = await openPages(codemux, { '/': `${fields}<iframe src="/frame"></iframe>`, '/frame': fields });
+  const { snapshot } = await act('snapshot');
+  expect(snapshot).not.toContain('secret');
+  expect(snapshot.match(/: Ada$/gm)).toHaveLength(2);
+  expect(snapshot.match(/: \(hidden\)$/gm)).toHaveLength(6);
+});
+
 test('a dialog is reported, and waits for an answer @full', async ({ codemux }) => {
   const { act, value, site } = await openPages(codemux, {
     '/': '<button onclick="document.title = prompt(`Name?`, `Ada`)">Rename</button>',
@@ -163,6 +174,10 @@ test('a dialog is reported, and waits for an answer @full', async ({ codemux }) 
   expect(await value('agreed')).toBe(false);
   expect(await act('open', { url: `${site.url}/alert` })).toMatchObject({ dialog: { message: 'Hello' } });
   expect(await act('open', { url: site.url })).toMatchObject({ dialog: null, url: `${site.url}/` });
+
+  await value('onbeforeunload = (event) => event.preventDefault(), 0');
+  expect(await act('open', { url: `${site.url}/?next` })).toMatchObject({ dialog: { type: 'beforeunload' } });
+  expect(await act('dialog', { accept: true })).toMatchObject({ url: `${site.url}/?next`, loading: false });
 });
 
 test('eval gives plain values, and a page that hangs or crashes can be used again @full', async ({ codemux }) => {

@@ -115,9 +115,10 @@ export class PageActions {
     const tab = this.session.current;
     const dialog = tab?.state.dialog;
     if (!dialog) throw new CodemuxError('not_found', 'the page has no dialog open');
-    const before = this.summary();
     await tab.cdp.send('Page.handleJavaScriptDialog', { accept, promptText: text ?? dialog.default_text });
-    return this.afterAction(before, call);
+    await sleep(REACTION_MS);
+    await this.letLoad(call);
+    return this.summary();
   }
 
   /** The id of the tab whose records are meant. Its page is loaded if it has not been since the app started. */
@@ -159,12 +160,8 @@ export class PageActions {
       const hasClosed = this.session.current && !this.session.state.tabs.some(({ id }) => id === tab.id);
       if (!hasClosed) throw error;
     });
-    return this.afterAction(before, call);
-  }
-
-  /** Waits for a page that the action began to load, and not for one that was slow already. */
-  private async afterAction(before: PageSummary, call: Call): Promise<PageSummary> {
     await sleep(REACTION_MS);
+    // Wait for a page that the action began to load, and not for one that was slow already.
     if (!before.loading || before.url !== this.summary().url) await this.letLoad(call);
     return this.summary();
   }

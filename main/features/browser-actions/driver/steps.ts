@@ -3,6 +3,7 @@ import type { Frame, FrameLocator, Locator, Page } from 'playwright-core';
 import { asTitle } from '../../../../protocol/text';
 import { orElse, StaleError, unlessClicked, unlessInSeveralFrames } from './failures';
 import type { Element, Step } from './messages';
+import { withoutPasswords } from './passwords';
 
 interface Limits {
   timeout: number;
@@ -85,7 +86,7 @@ async function wait(page: Page, { element, text, url, gone }: Extract<Step, { ty
 
 /** Only a snapshot has a result. */
 export async function runStep(page: Page, step: Step, limits: Limits): Promise<string | undefined> {
-  if (step.type === 'snapshot') return page.ariaSnapshot({ mode: 'ai', ...limits });
+  if (step.type === 'snapshot') return withoutPasswords(page, await page.ariaSnapshot({ mode: 'ai', ...limits }));
   if (step.type === 'press') await press(page, step.key);
   else if (step.type === 'wait') await wait(page, step, limits);
   else {
