@@ -117,3 +117,22 @@ test('review comments carry the note, which the turn does not list as its prompt
   await turnsEnded(codemux, chat.id, 2);
   expect((await codemux.json('turns'))[1].prompt).toMatch(/go by the quote\.$/);
 });
+
+test("a chat's turn ends with its changes, which lead to its diff and its undo", async ({
+  codemux,
+  page,
+  openChat,
+}) => {
+  const { read } = prepareProject(codemux);
+  const chat = await openChat();
+  await chat.send("shell sed -i 's/^line 2$/new/' notes.txt");
+  const end = chat.pane.getByTestId('turn-end');
+  await expect(end).toContainText('Changed 1 file +1-1');
+
+  await chat.button('Undo turn').click();
+  await expect(chat.button('Redo turn')).toBeVisible();
+  expect(read('notes.txt')).toBe(LINES);
+  await end.getByRole('button', { name: /Changed/ }).click();
+  await expect(page.getByRole('region', { name: 'Turn 1' })).toContainText('shell sed');
+  await expect(page.getByRole('main').getByText('new', { exact: true })).toBeVisible();
+});

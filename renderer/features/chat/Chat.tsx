@@ -52,7 +52,7 @@ export function Chat({ pane, active, children }: ChatProps) {
   return (
     <div ref={root} className={styles.chat} style={sizes} data-chat data-dragging={dragging} {...handlers}>
       {state && !isEmpty && !problem ? (
-        <Transcript ref={scroller} chat={chat}>
+        <Transcript ref={scroller} chat={chat} workspaceId={pane.workspace_id}>
           <Progress state={state} status={pane.status} />
         </Transcript>
       ) : (

@@ -16,11 +16,14 @@ import { useStore } from 'zustand';
 import { Button } from '../../ui/Button';
 import { useUi } from '../../ui/state';
 import { keepRendered } from '../../ui/virtual-range';
+import { useTurns } from '../changes/useTurns';
 import { useMachine } from '../machine/context';
 import { Find, type Found } from './Find';
 import { Item } from './Item';
 import type { ChatModel } from './model';
 import styles from './Transcript.module.css';
+import { TurnEnd } from './TurnEnd';
+import { turnEnds } from './turn-ends';
 import { useFileLinks } from './useFileLinks';
 import { afterLayout, useFollowing } from './useFollowing';
 import { useHighlights } from './useHighlights';
@@ -35,11 +38,12 @@ interface Props {
   /** The element that scrolls. */
   ref: RefObject<HTMLElement | null>;
   chat: ChatModel;
+  workspaceId: string;
   /** Content to show below the last item. */
   children: ReactNode;
 }
 
-export function Transcript({ ref: scroller, chat, children }: Props) {
+export function Transcript({ ref: scroller, chat, workspaceId, children }: Props) {
   const machine = useMachine();
   const { items, opened, state } = useStore(chat.store);
   const finding = useUi((ui) => ui.finding === machine.scoped(chat.paneId));
@@ -107,6 +111,15 @@ export function Transcript({ ref: scroller, chat, children }: Props) {
   }, [finding]);
 
   const waits = useMemo(() => waitingCalls(items), [items]);
+  const turns = useTurns(workspaceId);
+  const ends = useMemo(
+    () =>
+      turnEnds(
+        items,
+        turns.filter(({ pane_id }) => pane_id === chat.paneId),
+      ),
+    [items, turns, chat],
+  );
   // The Retry button goes on the last error or notice, but never on one above the prompt that Retry would send again.
   const retryAt = state?.can_retry ? items.findLastIndex(({ type }) => ['error', 'notice', 'user'].includes(type)) : -1;
   return (
@@ -121,7 +134,7 @@ export function Transcript({ ref: scroller, chat, children }: Props) {
       >
         <div ref={list} className={styles.list} style={{ height: rows.getTotalSize() }}>
           {rows.getVirtualItems().map(({ index, start }) => {
-            const item = items[index];
+            const [item, ended] = [items[index], ends.get(index)];
             return (
               item && (
                 <div
@@ -141,6 +154,7 @@ export function Transcript({ ref: scroller, chat, children }: Props) {
                     canRetry={index === retryAt}
                     waiting={waits.get(item.id)}
                   />
+                  {ended && <TurnEnd workspaceId={workspaceId} turn={ended} />}
                 </div>
               )
             );

@@ -51,6 +51,11 @@ export async function showChanges(machine: Machine, workspace_id: string, target
   useUi.setState({ page: 'changes', changes: isDone ? { scope: 'unseen' } : {} });
 }
 
+export async function showTurn(machine: Machine, workspace_id: string, turn: number): Promise<void> {
+  await machine.act('workspace.activate', { workspace_id });
+  useUi.setState({ page: 'changes', changes: { scope: 'turn', turn } });
+}
+
 /** `chat` names a kind of agent. With it, the tab holds a chat in place of a terminal. */
 export function newTab(machine: Machine, workspace_id: string, chat?: string): Promise<void> {
   const current = activePane()?.size();
