@@ -101,7 +101,7 @@ const TABLE = [
   command('Pane', 'pane.rename', 'Rename pane', 'L', 'Shift+R'),
   command('Pane', 'pane.resume', 'Resume session', 'Y', 'Y'),
   command('Pane', 'pane.move_session', 'Move session to a chat or a terminal', 'Alt+T', 'Alt+M'),
-  command('Pane', 'chat.compact', 'Compact the chat’s context', 'Alt+0', 'Alt+0'),
+  command('Pane', 'chat.compact', 'Compact the chat’s context', 'Alt+3', 'Alt+3'),
   command('Pane', 'pane.retry', 'Retry the failed turn', 'F8', 'Alt+Y'),
   command('Pane', 'pane.continue_at_reset', 'Continue at reset, or cancel that', 'F9', 'Alt+L'),
   command('Pane', 'monitor.stop', 'Stop monitoring', 'M', '.'),
