@@ -103,6 +103,21 @@ for (const Agent of [Claude, Codex]) {
   });
 }
 
+for (const Agent of [Codex, OpenCode, Gemini]) {
+  test(`${Agent.label}: what was allowed for the session keeps an idle agent`, async ({ codemux, install }) => {
+    const agent = await install(Agent);
+    await codemux.serve();
+    const [allowed, idle] = [await agent.chat(), await agent.chat()];
+    await allowed.turn(agent.guarded('touch heron'));
+    await allowed.answer('always');
+    await allowed.until('review');
+    await idle.turn('mock:plain');
+    await codemux.call('settings.update', { chat_idle_minutes: 0.02 });
+    await expectEnded([await idle.pid()]);
+    expect(await allowed.turn(agent.guarded('touch heron'))).toMatchObject({ status: 'review' });
+  });
+}
+
 test('Claude Code: a scheduled prompt keeps an idle agent', async ({ codemux, install }) => {
   const claude = await install(Claude);
   await codemux.serve();

@@ -1,5 +1,5 @@
 // Whatever befalls the provider or the app, the user is told, nothing is lost, and no process is left.
-import { appendFileSync, cpSync, existsSync, rmSync } from 'node:fs';
+import { appendFileSync, cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { allProcesses, argvOf, environmentOf, processInfo } from '../main/system/processes';
 import { expectEnded, startFamily, test } from './chat.fixture';
@@ -124,9 +124,44 @@ test('a keeper that does not answer holds up no start, and its chat goes on afte
   process.kill(keeper, 'SIGSTOP');
   await codemux.serve();
   expect(await chat.until('unknown')).toMatchObject({ detail: expect.stringContaining(`chats (${keeper}) does not`) });
+  await expect(codemux.call('app.quit', { terminals: true })).rejects.toThrow(/agents cannot be ended/);
   codemux.write(path.join(codemux.project, 'release'), '');
   process.kill(keeper, 'SIGCONT');
   expect(await chat.until('review')).toMatchObject({ detail: 'Built.' });
+});
+
+test('a chat that a damaged layout has lost is recovered, but not one that was closed @full', async ({
+  codemux,
+  chat,
+}) => {
+  await chat.turn('permission ls');
+  const pid = await chat.pid();
+  await codemux.cli('quit');
+  for (const file of ['layout.json', 'layout.json.bak']) writeFileSync(path.join(codemux.codemuxHome, file), '{');
+  await codemux.serve();
+  const found = (await codemux.json('pane', 'list')).find(({ kind }) => kind === 'chat');
+  const recovered = new Chat(codemux, found.pane_id);
+  await recovered.answer('allow');
+  expect([(await recovered.until('review')).detail, await recovered.pid()]).toEqual(['Allowed.', pid]);
+
+  // As if the app had died between saving a close and telling the keeper.
+  const keeper = await keeperOf(recovered);
+  await codemux.kill();
+  const file = path.join(codemux.codemuxHome, 'layout.json');
+  const layout = JSON.parse(readFileSync(file, 'utf8'));
+  writeFileSync(file, JSON.stringify({ ...layout, workspaces: [], closed_terminals: [found.terminal_id] }));
+  await codemux.serve();
+  await expectEnded([pid, keeper]);
+});
+
+test("a chat's commands are its pane's and an agent's, also after a restart @full", async ({ codemux, chat }) => {
+  await chat.turn('Hello');
+  await codemux.kill();
+  await codemux.serve();
+  const command = path.join(codemux.codemuxHome, 'bin/codemux');
+  await chat.turn(`shell ${command} undo\nshell ${command} monitor start --reason tests`);
+  expect(await chat.until('monitoring')).toMatchObject({ detail: 'tests' });
+  expect((await chat.items('tool'))[0]).toMatchObject({ state: 'failed', output: expect.stringMatching(/an agent/i) });
 });
 
 test('an idle agent exits with its keeper, but not while a command of its own runs @full', async ({

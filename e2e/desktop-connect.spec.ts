@@ -16,6 +16,8 @@ import {
   reporter,
   screenOf,
 } from './inbox.fixture';
+import { installScriptedChat } from './stand-ins';
+import { ChatOnScreen } from './window-chat.fixture';
 
 const test = base.extend({ far: farMachine });
 const WITH_BACK_OFF = { timeout: 40_000 };
@@ -30,6 +32,7 @@ test('it works, shows unknown whenever the link is down, and comes back @full', 
 }) => {
   test.setTimeout(180_000);
   far.write('.codemux/settings.json', '{"drawing": "dom"}');
+  installScriptedChat(far);
   await Promise.all([far.serve(), codemux.serve()]);
   const destination = { host: 'devbox', sshConfig: far.sshConfig, timeoutSeconds: 5 };
   const args = [ROOT, CONNECT_ARGUMENT + JSON.stringify(destination)];
@@ -100,6 +103,19 @@ test('it works, shows unknown whenever the link is down, and comes back @full', 
       await expectPrompt(page, shell);
       await enter(page, 'echo $((6 * 7))');
       await expect(screenOf(page, shell)).toContainText('42');
+    });
+
+    await test.step("a chat's prompt that the link has lost is sent once", async () => {
+      const { pane_id } = await far.call('workspace.create', { path: far.project, chat: 'scripted', activate: true });
+      const chat = new ChatOnScreen(page, pane_id);
+      await chat.field.fill('One');
+      far.silence();
+      await chat.field.press('Enter');
+      await expect(page).toHaveTitle(/^Disconnected/, WITH_BACK_OFF);
+      far.reachable = true;
+      await expect(chat.items('assistant')).toContainText(['You said: One'], WITH_BACK_OFF);
+      await expect(chat.items('user')).toHaveCount(1);
+      await expect(chat.field).toHaveValue('');
     });
   } finally {
     await electron.close();

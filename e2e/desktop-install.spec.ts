@@ -8,6 +8,7 @@ import { promisify } from 'node:util';
 import { shellQuote } from '../protocol/text';
 import { openProject } from './desktop-launch.fixture';
 import { expect, ROOT, test } from './harness';
+import { Chat } from './harness/chat';
 
 const run = promisify(execFile);
 const electronExecutable = () => createRequire(import.meta.url)('electron');
@@ -92,17 +93,30 @@ test.describe('the unpacked Linux package', () => {
     return bin;
   }
 
+  /** With its own Node, which is not on the PATH. */
+  function addScriptedChat(codemux) {
+    const script = [process.execPath, path.join(ROOT, 'e2e/stand-ins/chat.mjs')].map(shellQuote).join(' ');
+    const command = codemux.write('scripted', `#!/bin/sh\nexec ${script}\n`, 0o755);
+    const manifest = { engine: 1, agent: 'scripted', command, chat: { protocol: 'acp' } };
+    codemux.write('.codemux/manifests/scripted.json', JSON.stringify(manifest));
+  }
+
   test('does the main job with no Node, through a link to its command @full', async ({ codemux }) => {
     const unpacked = await buildPackage(codemux);
     expectNoClaudeCode(namesInArchive(path.join(unpacked, 'resources/app.asar')));
     symlinkSync(path.join(unpacked, 'codemux'), path.join(hideNode(codemux), 'codemux'));
     delete codemux.env.ELECTRON_OVERRIDE_DIST_PATH;
     codemux.command = ['codemux'];
+    addScriptedChat(codemux);
     await expectMainJob(codemux, 'app.asar');
 
     const pane = await codemux.workspace(codemux.folder('code/other'));
     await codemux.shell(pane, 'command -v node || echo "no node," $((6 * 7))');
     await codemux.expectText(pane, 'no node, 42');
+
+    // The chat keeper and the drivers are loaded from the archive.
+    const chat = await Chat.open(codemux, 'scripted');
+    expect(await chat.turn('Hello')).toMatchObject({ status: 'review', detail: 'You said: Hello' });
   });
 });
 

@@ -17,10 +17,10 @@ export async function endTerminals(paths: HomePaths, distFolder: string, force: 
     scrollback: DEFAULT_SETTINGS.scrollback,
     onEvent() {},
   });
-  const losses = force ? [] : await lossesOfEndingTerminals(paths, terminals);
-  await terminals.disconnect({ end: losses.length === 0 });
+  const chatKeepers = await connectChatKeepers(paths, distFolder);
+  const losses = force ? [] : await lossesOfEndingTerminals({ paths, terminals, chatKeepers });
+  await Promise.all([terminals, chatKeepers].map((keepers) => keepers.disconnect({ end: losses.length === 0 })));
   if (losses.length > 0) throw quitRefusal(losses);
-  await (await connectChatKeepers(paths, distFolder)).disconnect({ end: true });
   SavedQuestions.remove(paths.questions);
   await endDaemonsStartedIn(paths.home, new Manifests(paths.manifests));
 }

@@ -122,7 +122,7 @@ export async function startServices(startup: Startup, host: Host, features: Runn
   terminals.setTitlePatterns(manifests.all().flatMap(({ titles }) => titles.map(({ match }) => match)));
   followTerminals((event) => (event.type === 'hook' ? router.routeRecorded(event) : panes.terminalEvent(event)));
   await restored;
-  chatKeepers.endUnclaimed();
+  await chatKeepers.settleUnclaimed((chats) => workspaces.recoverChats(chats));
 
   const resolve: ResolveTarget = (request) =>
     resolveTarget(request, { panes, manifests, elsewhere: () => bus.elsewhere() });
@@ -133,5 +133,6 @@ export async function startServices(startup: Startup, host: Host, features: Runn
     ...{ launcher, questions, panes, bus, attribution, router, git, folders, firstPaint, workspaces, closed },
     ...{ worktrees, acceptedPrograms, sessions, resolve, connect, workspaceVariables, snapshots, turnFeed },
     browsers,
+    chatKeepers,
   };
 }

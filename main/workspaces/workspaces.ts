@@ -8,8 +8,10 @@ import { asTitle } from '../../protocol/text';
 import type { LayoutView } from '../../protocol/view';
 import type { Git } from '../git/git';
 import { isSameFolder } from '../git/project-folder';
+import type { KeptChat } from '../panes/chat-keepers/wire';
 import type { Launcher } from '../panes/launcher';
 import type { Panes } from '../panes/panes';
+import type { PaneContent } from '../panes/record';
 import { isFolder } from '../system/files';
 import { expandTilde } from '../system/home';
 import { Queue } from '../system/queue';
@@ -166,9 +168,8 @@ export class Workspaces {
    */
   async restorePanes(survivors: TerminalInfo[], autoResume: boolean): Promise<void> {
     const { layout, panes } = this.parts;
-    const closed = layout.current.closed_terminals;
-    for (const terminalId of closed) panes.discard(terminalId);
-    this.recover(survivors.filter(({ id }) => !panes.byTerminal(id) && !closed.includes(id)));
+    for (const terminalId of layout.current.closed_terminals) panes.discard(terminalId);
+    this.recover('Recovered terminals', survivors);
     const order = new StartOrder(layout, this.parts.firstPaint.done);
     await Promise.all(
       panes
@@ -177,14 +178,29 @@ export class Workspaces {
     );
   }
 
-  /** Running terminals that are missing from the layout still hold the user's work, so they get a new workspace. */
-  private recover(orphans: TerminalInfo[]): void {
-    if (orphans.length === 0) return;
+  /** Opens the chats whose agents still run, unless they are open or the user has closed them. */
+  async recoverChats(running: KeptChat[]): Promise<void> {
+    const { panes } = this.parts;
+    const chats = running.map(({ terminalId: id, cwd, agent }) => ({
+      id,
+      cwd,
+      content: { kind: 'chat' as const, agent },
+    }));
+    const recovered = this.recover('Recovered chats', chats).map((id) => panes.byTerminal(id));
+    await Promise.all(recovered.map((pane) => pane?.kind === 'chat' && pane.restore()));
+  }
+
+  /** What runs but is missing from the layout still holds the user's work, so it gets a new workspace. Returns its ids. */
+  private recover(name: string, running: { id: string; cwd?: string | null; content?: PaneContent }[]): string[] {
+    const { layout, panes } = this.parts;
+    const orphans = running.filter(({ id }) => !panes.byTerminal(id) && !layout.current.closed_terminals.includes(id));
+    if (orphans.length === 0) return [];
     const folder = orphans[0]?.cwd ?? expandTilde('~');
-    this.parts.layout.changeEvenIfUnsaved((draft) => {
-      const fields = { name: 'Recovered terminals', project: path.basename(folder), path: folder, worktree_of: null };
+    layout.changeEvenIfUnsaved((draft) => {
+      const fields = { name, project: path.basename(folder), path: folder, worktree_of: null };
       const { id } = addWorkspace(draft, fields);
-      for (const orphan of orphans) addPane(draft, id, { name: null, terminal_id: orphan.id });
+      for (const orphan of orphans) addPane(draft, id, { name: null, terminal_id: orphan.id, content: orphan.content });
     });
+    return orphans.map(({ id }) => id);
   }
 }

@@ -29,6 +29,10 @@ export const localRulesIn = (updates: unknown): string[] =>
     .flatMap((grant) => (grant.type === 'addRules' && grant.destination === 'localSettings' ? grant.rules : []))
     .map(({ toolName, ruleContent }) => toolName + (ruleContent ? `(${ruleContent.replace(/[\\()]/g, '\\$&')})` : ''));
 
+/** Whether Claude would forget one of these updates when it exits. A chat keeps the mode itself. */
+export const hasSessionGrant = (updates: unknown): boolean =>
+  grantsIn(updates).some(({ type, destination }) => type !== 'setMode' && PLACES[destination] === PLACES.session);
+
 function granted(grant: Grant): string {
   if (grant.type === 'setMode') return 'All edits, and file commands such as rm, mv and sed, in its working folders';
   if (grant.type === 'addDirectories') return `Access to ${grant.directories.join(', ')}`;

@@ -3,6 +3,7 @@
 import { homedir } from 'node:os';
 import { shownSettings } from '../../../protocol/settings';
 import { VERSION } from '../../../protocol/version';
+import type { ChatKeepers } from '../../panes/chat-keepers/keepers';
 import type { Panes } from '../../panes/panes';
 import type { HomePaths } from '../../system/home';
 import type { Notices } from '../../system/notices';
@@ -20,6 +21,7 @@ interface Dependencies {
   notices: Notices;
   settings: SettingsFile;
   terminals: Terminals;
+  chatKeepers: ChatKeepers;
   panes: Panes;
   workspaces: Workspaces;
   hookPort(): number;

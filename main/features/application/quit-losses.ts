@@ -4,6 +4,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { CodemuxError } from '../../../protocol/errors';
+import type { ChatKeepers } from '../../panes/chat-keepers/keepers';
 import type { Panes } from '../../panes/panes';
 import { writeAtomically } from '../../system/files';
 import type { HomePaths } from '../../system/home';
@@ -14,6 +15,7 @@ export interface QuitState {
   paths: HomePaths;
   panes: Panes;
   terminals: Terminals;
+  chatKeepers: ChatKeepers;
 }
 
 const MAX_LISTED = 5;
@@ -64,9 +66,13 @@ function unsavableScrollback(paths: HomePaths, terminals: Terminals): string[] {
   }
 }
 
-export async function lossesOfEndingTerminals(paths: HomePaths, terminals: Terminals): Promise<string[]> {
-  const stalls = (await terminals.findStalls()).map((stall) => `Some terminals cannot be saved or ended. ${stall}`);
-  return [...unsavableScrollback(paths, terminals), ...stalls];
+export async function lossesOfEndingTerminals({ paths, terminals, chatKeepers }: Omit<QuitState, 'panes'>) {
+  const [ofTerminals, ofChats] = await Promise.all([terminals.findStalls(), chatKeepers.findStalls()]);
+  return [
+    ...unsavableScrollback(paths, terminals),
+    ...ofTerminals.map((stall) => `Some terminals cannot be saved or ended. ${stall}`),
+    ...ofChats.map((stall) => `Some chats' agents cannot be ended. ${stall}`),
+  ];
 }
 
 export const quitRefusal = (losses: string[]): CodemuxError =>
@@ -74,6 +80,6 @@ export const quitRefusal = (losses: string[]): CodemuxError =>
 
 /** Returns a sentence for each loss. */
 export async function lossesOfQuitting(state: QuitState, { end }: { end: boolean }): Promise<string[]> {
-  const running = end ? await lossesOfEndingTerminals(state.paths, state.terminals) : [];
+  const running = end ? await lossesOfEndingTerminals(state) : [];
   return [...unsavedChanges(state), ...running];
 }

@@ -62,15 +62,15 @@ export function start({ panes, git, attention, undoNotes }: Dependencies): Featu
       return snapshot;
     },
     'chat.detach': ({ pane_id }, window) => detach(window, pane_id),
-    'chat.submit': async ({ pane_id, undo_note, steer, attach_files, submit_id, ...written }, window) => {
+    'chat.submit': ({ pane_id, undo_note, steer, attach_files, submit_id, ...written }, window) => {
       const chat = chatIn(pane_id);
       const files = attach_files ? mentionedFiles(written.text, panes.get(pane_id).cwd) : [];
       const prompt = { ...written, ...(files.length > 0 && { files }) };
-      await chat.once(submit_id, () => {
+      chat.once(submit_id, () => {
         panes.get(pane_id).refuseIfHeld();
         attention.submittedIn(panes.get(pane_id));
         if (undo_note === false) undoNotes.drop(panes.get(pane_id), prompt.text);
-        return steer ? chat.steer(prompt) : chat.submit(prompt);
+        chat.submit(prompt, { steer });
       });
       if (chat.store.current.draft.text === prompt.text) keepDraft(window, pane_id, { text: '', images: [] });
     },

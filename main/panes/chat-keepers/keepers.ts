@@ -5,7 +5,8 @@ import path from 'node:path';
 import type { HomePaths } from '../../system/home';
 import { KeeperLink, type LinkListener } from '../../terminals/keeper-link';
 import { buildOf, findKeepers, type ReachedKeeper, startKeeper } from '../../terminals/keepers';
-import { type Announcement, CHAT_PROTOCOL_VERSION, type Methods } from './wire';
+import { stallText } from '../../terminals/stall';
+import { type Announcement, CHAT_PROTOCOL_VERSION, type KeptChat, type Methods } from './wire';
 
 const KIND = 'chat-keeper';
 /** The bundles that the keeper loads on first use: the drivers, and the agents' own libraries. */
@@ -29,6 +30,8 @@ interface KeeperSource {
 export class ChatKeepers implements LinkListener<Methods, Announcement> {
   private readonly links = new Set<ChatLink>();
   private readonly runs = new Map<string, RunReceiver>();
+  /** The keepers that may hold runs which no chat has taken over. */
+  private readonly inherited = new Set<ChatLink>();
   private build: string | undefined;
   private starting: Promise<ChatLink> | undefined;
   private idleMs: number | null = null;
@@ -40,8 +43,9 @@ export class ChatKeepers implements LinkListener<Methods, Announcement> {
     for (const keeper of running) {
       // A keeper of a later version is left alone, with its agents.
       if (keeper.protocol > CHAT_PROTOCOL_VERSION) keeper.socket.destroy();
-      else this.links.add(new KeeperLink(keeper, this));
+      else this.inherited.add(new KeeperLink(keeper, this));
     }
+    for (const link of this.inherited) this.links.add(link);
   }
 
   find(pid: number): ChatLink | null {
@@ -76,15 +80,32 @@ export class ChatKeepers implements LinkListener<Methods, Announcement> {
     for (const link of this.links) link.notify('configure', { idleMs });
   }
 
-  /** Call this once every chat has taken over its run. */
-  endUnclaimed(): void {
-    for (const link of this.links) link.notify('endUnclaimed', {});
-    this.disconnectUnused();
+  /**
+   * Call this once every chat has taken over its run. `recover` may open chats for the runs that are left, and the rest
+   * are then ended. A keeper that does not answer is dealt with when it does.
+   */
+  async settleUnclaimed(recover: (chats: KeptChat[]) => Promise<void>): Promise<void> {
+    const settle = async (link: ChatLink): Promise<void> => {
+      const chats = await link.call('unclaimed', {}).catch(() => null);
+      if (!this.inherited.has(link)) return;
+      if (!chats) return link.whenRecovered(() => void settle(link));
+      await recover(chats);
+      if (this.inherited.delete(link)) link.notify('endUnclaimed', {});
+      this.disconnectUnused();
+    };
+    await Promise.all([...this.inherited].map(settle));
+  }
+
+  /** A message for each keeper that does not answer now. */
+  async findStalls(): Promise<string[]> {
+    await Promise.all([...this.links].map((link) => link.answers()));
+    return [...this.links].filter(({ isStalled }) => isStalled).map(stallText);
   }
 
   /** With `end`, every agent is ended first. Otherwise the agents go on. */
   async disconnect({ end }: { end: boolean }): Promise<void> {
     this.runs.clear();
+    this.inherited.clear();
     // A keeper that does not answer ends its agents if it ever recovers.
     const endAll = (link: ChatLink) => link.call('endAll', {}).catch(() => link.notify('endAll', {}));
     if (end) await Promise.all([...this.links].map(endAll));
@@ -119,7 +140,7 @@ export class ChatKeepers implements LinkListener<Methods, Announcement> {
   private disconnectUnused(): void {
     // A run that has no keeper yet may be about to get any of them.
     if (this.runsOn(null).length > 0) return;
-    for (const link of this.links) if (this.runsOn(link).length === 0) link.disconnect();
+    for (const link of this.links) if (this.runsOn(link).length === 0 && !this.inherited.has(link)) link.disconnect();
   }
 }
 

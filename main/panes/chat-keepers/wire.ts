@@ -10,12 +10,16 @@ export const CHAT_PROTOCOL_VERSION = 1;
 
 /** How to start one run of a chat's agent. */
 export interface RunPlan extends Omit<DriverContext, 'spawn' | 'emit' | 'isInTurn' | 'trust'> {
+  /** The chat's, by which an app can recover a chat that its layout lacks. */
+  terminalId: string;
   agent: string;
   protocol: string;
   dialect: string;
   startsWithinMs: number;
   trustFile: string;
 }
+
+export type KeptChat = Pick<RunPlan, 'terminalId' | 'agent' | 'cwd'>;
 
 export interface AgentProcess {
   pid: number;
@@ -32,8 +36,10 @@ export type AgentEvent =
 export type RunEvent =
   | AgentEvent
   | { type: 'spawned'; process: AgentProcess }
-  /** The agent accepts prompts, and its driver has these methods. */
-  | { type: 'ready'; methods: string[] }
+  /** The agent accepts prompts, and its driver has these methods. It leaves out the settings of `untrustedFolder`. */
+  | { type: 'ready'; methods: string[]; untrustedFolder: string | null }
+  /** Whether the agent has taken this steering prompt into its turn. */
+  | { type: 'steered'; id: string; wasTaken: boolean }
   /** The run has failed. No event follows. */
   | { type: 'lost'; cause: string }
   /** The agent was idle, and has been ended to free its memory. No event follows. */
@@ -60,7 +66,7 @@ export interface Backlog {
 export interface Methods {
   /** With null, idle agents are never released. */
   configure(params: { idleMs: number | null }): void;
-  /** While no app follows the run, its backlog is saved in `backlogFile` after each turn and at its end. */
+  /** While no app follows the run, its backlog is saved in `backlogFile`. */
   start(params: { run: string; plan: RunPlan; backlogFile: string }): void;
   /** Takes over a run that an earlier app started. A `backlog` message follows, and then the new entries. */
   attach(params: { run: string }): void;
@@ -68,6 +74,8 @@ export interface Methods {
   saved(params: { run: string; seq: number }): void;
   /** A second prompt for the same turn is ignored. */
   prompt(params: { run: string; turn: number; prompt: DriverPrompt }): void;
+  /** A `steered` event follows. A second prompt with the same `id` is ignored. */
+  steer(params: { run: string; id: string; prompt: DriverPrompt }): void;
   /** An answer to a request that is no longer open is ignored. */
   answer(params: { run: string; request: string; answer: Answer }): void;
   /** The app has ended the turn by a deadline. Ignored if the agent has begun to work again after the entry `seq`. */
@@ -77,7 +85,8 @@ export interface Methods {
   trustAsking(params: { run: string }): Asking | null;
   /** Ends the run's processes, and forgets it. */
   end(params: { run: string }): void;
-  /** Ends the runs that this app has neither started nor attached. Their chats have been closed. */
+  /** The chats of the runs that this app has neither started nor attached. */
+  unclaimed(params: Record<string, never>): KeptChat[];
   endUnclaimed(params: Record<string, never>): void;
   /** Saves every backlog, and ends every run. */
   endAll(params: Record<string, never>): void;

@@ -28,7 +28,7 @@ export const savedRunSchema = z.object({
 export type SavedRun = z.infer<typeof savedRunSchema>;
 
 /** The driver's methods that are called as they are. The run has its own for the others. */
-export type RemoteDriver = Omit<Driver, 'prompt' | 'answer' | 'close'>;
+export type RemoteDriver = Omit<Driver, 'prompt' | 'steer' | 'answer' | 'close'>;
 
 export interface RunListener {
   /** Runs `apply` so that all that it changes is saved together. */
@@ -37,6 +37,9 @@ export interface RunListener {
   late(at: number, apply: () => void): void;
   /** The ids in events are unique among all runs. */
   event(event: AgentEvent): void;
+  /** The agent accepts prompts. It leaves out the settings of `untrustedFolder`. */
+  started(untrustedFolder: string | null): void;
+  steered(id: string, wasTaken: boolean): void;
   /** Something that `saved` gives has changed, other than the position. */
   changed(): void;
   /** Says whether the keeper does not answer. */
@@ -120,6 +123,10 @@ export class AgentRun implements RunReceiver {
     this.link?.notify('prompt', { run: this.id, turn, prompt });
   }
 
+  steer(id: string, prompt: DriverPrompt): void {
+    this.link?.notify('steer', { run: this.id, id, prompt });
+  }
+
   answer(requestId: string, answer: Answer): void {
     this.link?.notify('answer', { run: this.id, request: this.agentsId(requestId), answer });
   }
@@ -137,6 +144,7 @@ export class AgentRun implements RunReceiver {
 
   /** What trusting the chat's folder would load, as the files are now. */
   async trustAsking(): Promise<Asking | null> {
+    if (!(await this.ready)) return null;
     return (await this.link?.call('trustAsking', { run: this.id })) ?? null;
   }
 
@@ -218,9 +226,13 @@ export class AgentRun implements RunReceiver {
     this.seq = seq;
     if (event.type === 'lost') this.listener.lost(event.cause);
     else if (event.type === 'released') this.listener.released();
-    else if (event.type === 'ready' || event.type === 'spawned') {
-      if (event.type === 'ready') this.becomeReady(event.methods);
-      else this.process = event.process;
+    else if (event.type === 'steered') this.listener.steered(event.id, event.wasTaken);
+    else if (event.type === 'spawned') {
+      this.process = event.process;
+      this.listener.changed();
+    } else if (event.type === 'ready') {
+      this.becomeReady(event.methods);
+      this.listener.started(event.untrustedFolder);
       this.listener.changed();
     } else this.listener.event(this.withOwnIds(event));
   }

@@ -48,9 +48,16 @@ export class AgentRuns {
       .catch((error) => isCurrent() && this.listener.undeliverable(messageOf(error)));
   }
 
-  /** Returns whether the agent has taken the prompt into its turn. */
-  async steer(prompt: Prompt): Promise<boolean> {
-    return !!(await this.current?.driver?.steer?.(this.load(prompt)).catch(() => false));
+  /** Sends the steering prompts again, or for the first time. The keeper takes each once. */
+  sendSteering(): void {
+    for (const { id, ...prompt } of this.context.store.current.steering) {
+      try {
+        this.current?.steer(id, this.load(prompt));
+      } catch {
+        // Its image is gone. The turn that the prompt then starts says so.
+        this.listener.steered(id, false);
+      }
+    }
   }
 
   end(): void {

@@ -1,5 +1,5 @@
-// A run's backlog on disk. The chat keeper writes it while the app is away, so that the keeper can exit, and so that a
-// reboot loses no finished turn.
+// A run's backlog on disk. The chat keeper writes it while the app is away, so that the keeper can exit, and so that the
+// transcript outlasts a power cut or a crash of the keeper.
 import * as z from 'zod';
 import { readIfPresent, writeAtomically } from '../../system/files';
 import type { Backlog, RunEvent } from '../chat-keepers/wire';

@@ -57,7 +57,7 @@ export class ChatPane extends Pane {
 
   constructor(record: Extract<PaneRecord, { kind: 'chat' }>, workspace: PaneWorkspace, parts: PaneParts) {
     super(record, workspace, parts);
-    const { agent } = record;
+    const { agent, terminal_id: terminalId } = record;
     const { manifests, launcher, notices, questions } = parts;
     const label = manifests.find(agent)?.label ?? agent;
     this.agent = agent;
@@ -71,7 +71,7 @@ export class ChatPane extends Pane {
       cwd: () => this.cwd,
       isClosed: () => this.closed,
       plan: (saved, trustFile) =>
-        planFor({ agent, label, cwd: this.cwd, manifests, agentShell, environment }, saved, trustFile),
+        planFor({ terminalId, agent, label, cwd: this.cwd, manifests, agentShell, environment }, saved, trustFile),
       beforePrompt: (text) => parts.turnFeed.beforePrompt(this, text),
       withUndoNote: (text) => parts.turnFeed.withUndoNote(this, text),
       publish: () => this.publishPane(),

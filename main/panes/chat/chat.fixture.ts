@@ -11,7 +11,7 @@ import { SavedQuestions } from '../questions/saved-questions';
 import { TurnFeed } from '../turn-feed';
 import { ChatPane } from './chat-pane';
 import { ChatKeeper } from './keeper/chat-keeper';
-import { runs } from './scripted-driver.fixture';
+import { runs, startEvents } from './scripted-driver.fixture';
 
 export const finished = { type: 'turnEnded', outcome: 'finished' };
 export const asks = (text = 'Run: ls') => ({
@@ -23,6 +23,7 @@ export const asks = (text = 'Run: ls') => ({
 export function useFakeClock() {
   beforeEach(() => {
     runs.length = 0;
+    startEvents.length = 0;
     vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date', 'performance'] });
   });
   afterEach(() => vi.useRealTimers());
@@ -77,6 +78,10 @@ export function open(folder = tempFolder(), running = undefined) {
     submit(text, images = []) {
       chat.submit({ text, images });
       return Promise.resolve(chat.conversation.agentRun?.ready).then(settled);
+    },
+    steer(text) {
+      chat.submit({ text, images: [] }, { steer: true });
+      return settled();
     },
     /** From here on, this app writes no file and sends nothing. What it has sent still arrives. */
     kill() {

@@ -56,11 +56,11 @@ describe('a steering prompt', () => {
   }
 
   test('joins the turn, unless it is a command or the agent refuses it', async () => {
-    const { chat } = await inTurn();
-    await chat.steer({ text: 'two', images: [] });
-    await chat.steer({ text: '/review', images: [] });
+    const { chat, steer } = await inTurn();
+    await steer('two');
+    await steer('/review');
     runs[0].steer.mockRejectedValueOnce(new Error('Gone'));
-    await chat.steer({ text: 'three', images: [] });
+    await steer('three');
     expect(chat.snapshot().items.map(({ text }) => text)).toEqual(['one', 'two']);
     expect(chat.state().queue).toMatchObject([{ text: '/review' }, { text: 'three' }]);
   });
@@ -69,9 +69,18 @@ describe('a steering prompt', () => {
     const { chat, submit, emit, sent } = await inTurn();
     await submit('two');
     runs[0].steer.mockImplementationOnce(() => emit(finished).then(() => false));
-    await chat.sendQueued(chat.state().queue[0].id, true);
+    chat.sendQueued(chat.state().queue[0].id, true);
+    await emit();
     await emit();
     expect([sent(), chat.state().queue]).toEqual([['one', 'two'], []]);
+  });
+
+  test('that the agent has not taken when it dies waits in the queue', async () => {
+    const { chat, steer, emit } = await inTurn();
+    runs[0].steer.mockReturnValueOnce(new Promise(() => {}));
+    await steer('two');
+    await emit({ type: 'broken', cause: 'It died.' });
+    expect(chat.state().queue).toMatchObject([{ text: 'two', held: true }]);
   });
 });
 

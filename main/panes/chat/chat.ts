@@ -113,15 +113,15 @@ export class Chat {
 
   state(): ChatState {
     const { busy } = this;
-    const { options, queue, todos, unfinished } = this.store.current;
-    const { retrying, subagents, untrustedFolder } = this.conversation.underway;
+    const { options, queue, todos, unfinished, untrusted_folder } = this.store.current;
+    const { retrying, subagents } = this.conversation.underway;
     const holding = workOf(this.parts.tracker.state).flatMap(({ id }) => subagents.get(id) ?? []);
     const can_retry = !busy && unfinished !== null;
     return {
       busy,
       retrying,
       can_retry,
-      can_trust: untrustedFolder !== null,
+      can_trust: untrusted_folder !== null,
       options,
       queue,
       todos,
@@ -135,42 +135,31 @@ export class Chat {
   }
 
   /** Calls `send`, unless a prompt with this id has been taken already. */
-  async once(submitId: string | undefined, send: () => void | Promise<void>): Promise<void> {
+  once(submitId: string | undefined, send: () => void): void {
     const { store } = this;
-    if (!submitId) return send();
-    if (store.current.submit_ids.includes(submitId)) return;
-    try {
-      await this.saver.together(() => {
-        store.change({ submit_ids: [...store.current.submit_ids, submitId].slice(-SUBMIT_IDS_KEPT) });
-        return send();
-      });
-    } catch (error) {
-      store.change({ submit_ids: store.current.submit_ids.filter((id) => id !== submitId) });
-      throw error;
-    }
+    if (submitId && store.current.submit_ids.includes(submitId)) return;
+    this.saver.together(() => {
+      send();
+      if (submitId) store.change({ submit_ids: [...store.current.submit_ids, submitId].slice(-SUBMIT_IDS_KEPT) });
+    });
   }
 
-  /** Starts a turn, or queues the prompt if a turn is under way. */
-  submit(prompt: Prompt): void {
-    this.check(prompt);
-    const { text, sent } = this.parts.withUndoNote(prompt.text);
-    this.beginOrQueue({ ...prompt, text });
+  /**
+   * Starts a turn, or queues the prompt if a turn is under way. With `steer`, that turn gets the prompt if the agent can
+   * take it.
+   */
+  submit(written: Prompt, { steer = false } = {}): void {
+    this.check(written);
+    const { text, sent } = this.parts.withUndoNote(written.text);
+    const prompt = { ...written, text };
+    if (!this.busy) this.saver.together(() => this.conversation.begin(prompt));
+    else if (!steer || !this.conversation.steer(prompt)) this.followUps.add(prompt);
     sent?.();
   }
 
-  /** Gives the prompt to the turn under way. If the agent cannot take it now, this does what `submit` does. */
-  async steer(prompt: Prompt): Promise<void> {
-    this.check(prompt);
-    const { text, sent } = this.parts.withUndoNote(prompt.text);
-    const wasTaken = await this.conversation.steer({ ...prompt, text });
-    if (!wasTaken && !this.parts.isClosed()) this.beginOrQueue({ ...prompt, text });
-    sent?.();
-  }
-
-  async sendQueued(id: string, steers = false): Promise<void> {
+  sendQueued(id: string, steer = false): void {
     this.check(this.followUps.find(id));
-    if (steers) await this.steer(this.followUps.take(id));
-    else this.saver.together(() => this.submit(this.followUps.take(id)));
+    this.saver.together(() => this.submit(this.followUps.take(id), { steer }));
   }
 
   retry(): void {
@@ -197,8 +186,9 @@ export class Chat {
    */
   async askForTrust(): Promise<Question> {
     const { questions } = this.parts;
-    const folder = this.conversation.underway.untrustedFolder;
-    const asking = folder && (await this.conversation.agentRun?.trustAsking());
+    // Only a driver knows what its agent would load, so an agent that has exited is started again.
+    const asking = this.store.current.untrusted_folder && (await this.conversation.connect().trustAsking());
+    const folder = this.store.current.untrusted_folder;
     const terms = { topic: `trust ${this.parts.paneId}`, signal: this.closing.signal };
     const opened = asking && questions.open(asking, this.asker(), terms);
     const question = opened && questions.find(opened.id);
@@ -277,11 +267,6 @@ export class Chat {
     }
   }
 
-  private beginOrQueue(prompt: Prompt): void {
-    if (this.busy) this.followUps.add(prompt);
-    else this.saver.together(() => this.conversation.begin(prompt));
-  }
-
   private asker(): Asker {
     const { paneId, agent, cwd } = this.parts;
     return { pane_id: paneId, key: null, agent, cwd: cwd(), hides_dialog: false };
@@ -294,7 +279,7 @@ export class Chat {
   private takeTrust(folder: string): void {
     const { conversation } = this;
     this.trust.trust(folder);
-    conversation.underway.untrustedFolder = null;
+    this.store.change({ untrusted_folder: null });
     const isAtWork = conversation.hasOpenTurn || conversation.underway.background.size > 0;
     const when = isAtWork ? `when ${this.parts.label} next starts, as it is still at work` : 'from the next prompt';
     this.transcript.add({ type: 'notice', text: `You trusted this folder. Its settings apply ${when}.` });

@@ -62,7 +62,6 @@ export const checkpointSchema = z.object({
   evidence: evidenceSchema,
   underway: z.object({
     retrying: z.string().nullable(),
-    untrustedFolder: z.string().nullable(),
     subagents: z.array(z.object({ id: z.string(), description: z.string(), since: z.number() })),
     background: z.array(z.tuple([z.string(), z.string()])),
   }),

@@ -48,9 +48,11 @@ export function record(
   else if (event.type === 'text' && event.brokeOff) transcript.markBrokenOff(`${event.role}:${event.id}`);
   else if (event.type === 'text') transcript.say(`${event.role}:${event.id}`, event.role, event.text, event.whole);
   else if (event.type === 'toolOutput') transcript.append(event.id, event.text);
-  else if (event.type === 'notice')
-    transcript.add({ type: 'notice', text: event.text, ...(event.trust && { offers_trust: true }) });
-  else if (event.type === 'tool') {
+  else if (event.type === 'notice') {
+    // The offer to trust a folder is made once, and not at each start of the agent.
+    if (event.trust?.folder !== store.current.untrusted_folder)
+      transcript.add({ type: 'notice', text: event.text, ...(event.trust && { offers_trust: true }) });
+  } else if (event.type === 'tool') {
     const { state, output } = transcript.updateCall(event.id, event);
     if (state !== 'running') printed(output);
   }

@@ -41,6 +41,8 @@ export class Conversation {
           apply();
         }),
       event: (event) => this.take(event),
+      started: (untrusted_folder) => context.store.change({ untrusted_folder }),
+      steered: (id, wasTaken) => this.steered(id, wasTaken),
       changed: () => tracked(true),
       stalled: (stall) => tracked(collector.noteStall(stall)),
       catchingUp: (promptedTurn) => this.beginCatchingUp(promptedTurn),
@@ -117,18 +119,28 @@ export class Conversation {
     this.runs.deliver(prompt);
   }
 
-  /** Gives a prompt to the turn under way. Returns false if the agent cannot take it now. */
-  async steer(prompt: Prompt): Promise<boolean> {
-    const { store, transcript, saver } = this.context;
-    const { options, unfinished } = store.current;
+  /** Sends a prompt into the turn under way. Returns false if that turn cannot be steered with it. */
+  steer(prompt: Prompt): boolean {
+    const { store, saver } = this.context;
+    const { options, unfinished, steering } = store.current;
     const isOpen = this.turn?.delivered && !this.turn.interrupted && unfinished?.text !== options.compact_prompt;
     if (!options.can_steer || !isOpen || commandIn(prompt.text)) return false;
-    if (!(await this.runs.steer(prompt))) return false;
-    saver.together(() => {
-      transcript.add({ type: 'user', ...prompt });
-      transcript.save();
-    });
+    store.change({ steering: [...steering, { ...prompt, id: newId() }] });
+    // Sent once it is saved, since the next app would not know the prompt that the keeper reports on.
+    queueMicrotask(() => saver.together(() => this.runs.sendSteering()));
     return true;
+  }
+
+  /** A steering prompt that the agent has not taken becomes a follow-up. */
+  private steered(steeredId: string, wasTaken: boolean): void {
+    const { store, transcript, followUps } = this.context;
+    const found = store.current.steering.find(({ id }) => id === steeredId);
+    if (!found) return;
+    const { id, ...prompt } = found;
+    store.change({ steering: store.current.steering.filter((other) => other !== found) });
+    if (wasTaken) transcript.add({ type: 'user', ...prompt });
+    else if (this.turn || this.isCatchingUp) followUps.addPastLimit(prompt);
+    else this.begin(prompt);
   }
 
   /**
@@ -212,6 +224,8 @@ export class Conversation {
   private endRun(): void {
     const { agentRun, context } = this;
     this.runs.end();
+    for (const { id, ...prompt } of context.store.current.steering) context.followUps.addPastLimit(prompt);
+    context.store.change({ steering: [] });
     this.underway = new Underway();
     this.isCatchingUp = false;
     if (context.collector.noteStall(null) || agentRun) context.tracked(true);
@@ -234,6 +248,7 @@ export class Conversation {
     if (turn?.interrupted) this.stopAgent(turn.failure);
     else if (turn && !turn.delivered && unfinished) this.runs.deliver(unfinished);
     else if (!turn && next) this.begin(followUps.take(next.id));
+    this.runs.sendSteering();
     this.context.tracked(true);
   }
 

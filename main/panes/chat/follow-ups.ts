@@ -22,6 +22,11 @@ export class FollowUps {
     if (this.all.length >= MAX_QUEUED) {
       throw new CodemuxError('limit', `${MAX_QUEUED} follow-ups are queued, which is the limit; remove some first`);
     }
+    this.addPastLimit(prompt);
+  }
+
+  /** For a prompt that the chat has accepted already. */
+  addPastLimit(prompt: Prompt): void {
     this.store.change({ queue: [...this.all, { ...prompt, id: newId(), held: false }] });
   }
 

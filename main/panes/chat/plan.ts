@@ -7,6 +7,7 @@ import type { AgentShell } from '../shell/agent-shell';
 import type { SavedChat } from './saved-chat';
 
 interface PlanParts {
+  terminalId: string;
   agent: string;
   label: string;
   cwd: string;
@@ -18,7 +19,7 @@ interface PlanParts {
 /** Works out how to start the chat's agent. If it cannot be started, rejects with a sentence for the user. */
 export async function planFor(parts: PlanParts, saved: SavedChat, trustFile: string): Promise<RunPlan> {
   const { session, title, chosen, todos } = saved;
-  const { agent, label, cwd } = parts;
+  const { terminalId, agent, label, cwd } = parts;
   const manifest = parts.manifests.find(agent);
   if (!manifest?.chat) throw new Error(`No manifest says any more how to chat with ${label}.`);
   if (!isFolder(cwd)) throw new Error(`This chat's folder, ${cwd}, is gone.`);
@@ -28,6 +29,7 @@ export async function planFor(parts: PlanParts, saved: SavedChat, trustFile: str
   const { protocol, args, dialect = manifest.agent, start_timeout } = manifest.chat;
   const resume = title === null ? null : session;
   return {
+    terminalId,
     agent,
     protocol,
     startsWithinMs: start_timeout * 1000,

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { PARENT_WAKES_WITHIN_MS } from '../../status/turn';
 import { asks, emit, finished, open, settled, useFakeClock } from './chat.fixture';
-import { runs } from './scripted-driver.fixture';
+import { runs, startEvents } from './scripted-driver.fixture';
 
 vi.mock('../../agents/chat-drivers', () => import('./scripted-driver.fixture'));
 useFakeClock();
@@ -58,8 +58,9 @@ describe('a kill between any two writes', () => {
       };
     }
     const steps = [
-      () => emit(session, word('Let me ')),
+      () => emit(session, { type: 'options', can_steer: true }, word('Let me ')),
       () => emit(word('look.'), { type: 'notice', text: 'A notice.' }, { type: 'tool', id: 't', subject: 'ls' }),
+      () => app.steer('Be brief.'),
       () => emit(asks()),
       () => app.questions.answer(app.questions.all()[0].id, { choices: ['allow'], text: null }),
       () => emit({ type: 'toolOutput', id: 't', text: 'a\n' }),
@@ -77,12 +78,21 @@ describe('a kill between any two writes', () => {
     // A follow-up waits for the app, so its time may differ.
     const items = shown(app).map((item) => (item.type === 'user' ? { ...item, at: 0 } : item));
     const answers = runs[0].answer.mock.calls;
-    return { writes, outcome: { items, status, detail, monitoring, sent: app.sent(), answers, runs: runs.length } };
+    const steers = runs[0].steer.mock.calls.length;
+    return {
+      writes,
+      outcome: { items, status, detail, monitoring, sent: app.sent(), answers, steers, runs: runs.length },
+    };
   }
 
   test('leaves the transcript, the status and what the agent is told as they would have been', async () => {
     const undisturbed = await converse(Infinity);
-    expect(undisturbed.outcome).toMatchObject({ status: 'monitoring', sent: ['one', 'two'], answers: [['r', {}]] });
+    expect(undisturbed.outcome).toMatchObject({
+      status: 'monitoring',
+      sent: ['one', 'two'],
+      answers: [['r', {}]],
+      steers: 1,
+    });
     expect(undisturbed.writes).toBeGreaterThan(20);
     for (let write = 1; write <= undisturbed.writes; write++)
       expect((await converse(write)).outcome, `after write ${write}`).toEqual(undisturbed.outcome);
@@ -178,6 +188,17 @@ describe('when the keeper is gone', () => {
     expect([app.status(), app.chat.state().can_retry]).toEqual(['error', true]);
   });
 
+  test('a turn that was running has its text up to the last second', async () => {
+    const before = open();
+    await before.submit('one');
+    await kill(before);
+    for (const text of ['One, ', 'two, ', 'three']) {
+      await emit(word(text));
+      await pass(1000);
+    }
+    expect(texts(await reopen(before))).toEqual(['one', 'One, two, three', expect.stringContaining('cut off')]);
+  });
+
   test('the reason why the agent died is kept', async () => {
     const before = open();
     await before.submit('one');
@@ -186,6 +207,17 @@ describe('when the keeper is gone', () => {
     await expect.poll(() => before.keeper.isUnneeded).toBe(true);
     expect((await reopen(before)).pane.view().status).toMatchObject({ status: 'error', detail: 'It died.' });
   });
+});
+
+test('the backlog file goes once the app has saved what is in it', async () => {
+  const before = open();
+  await before.submit('one');
+  await kill(before);
+  await emit(word('Done.'), finished);
+  const isThere = () => existsSync(path.join(before.folder, 't/backlog.json'));
+  expect(isThere()).toBe(true);
+  await reopen(before, before.keeper);
+  expect(isThere()).toBe(false);
 });
 
 test('a chat whose file was put back from an older copy says that its turn was cut off', async () => {
@@ -239,7 +271,20 @@ describe('an idle agent', () => {
     expect([app.sent(), app.status()]).toEqual([['one', 'two'], 'working']);
   });
 
+  test('that has exited still offers to trust its folder, and has offered it once', async () => {
+    const asking = { ...asks('Trust?').asking, body: { format: 'text', text: 'A hook' } };
+    startEvents.push({ type: 'notice', text: 'Not trusted.', trust: { folder: '/shop', asking: () => asking } });
+    const app = open();
+    await app.submit('one');
+    await emit(session, finished);
+    await pass(HOUR);
+    expect([app.chat.conversation.agentRun, app.chat.state().can_trust]).toEqual([null, true]);
+    expect(await app.chat.askForTrust()).toMatchObject({ body: { text: 'A hook' } });
+    expect(texts(app)).toEqual(['one', 'Not trusted.']);
+  });
+
   test.each([
+    ['it would forget what the user has allowed', [session, { type: 'grantedForSession' }]],
     ['a background command runs', [session, server]],
     ['a subagent works', [session, { type: 'subagentStarted', id: 'a', description: 'Look' }]],
     ['it has a prompt scheduled', [session, { type: 'scheduled', hasPrompts: true }]],

@@ -20,12 +20,16 @@ const savedChatSchema = z.object({
   title: word,
   draft: promptSchema.default({ text: '', images: [] }),
   queue: z.array(promptSchema.extend({ id: z.string(), held: z.boolean() })).default([]),
+  /** The prompts that were sent into the running turn, until the agent has taken or refused them. */
+  steering: z.array(promptSchema.extend({ id: z.string() })).default([]),
   /** The prompt of the turn that is under way, has failed or was cut off. */
   unfinished: promptSchema.nullable().default(null),
   /** The `submit_id`s of the latest prompts. */
   submit_ids: z.array(z.string()).default([]),
   /** A saved copy of whether the chat's evidence has a turn. If it is true at start-up, the app died during that turn. */
   in_turn: z.boolean().default(false),
+  /** When it last started, the agent left out the settings of this folder, because the user has not trusted it. */
+  untrusted_folder: word,
   /** The options as the agent last gave them, so that the composer can show them without starting the agent. */
   options: z
     .object({

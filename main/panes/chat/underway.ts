@@ -5,7 +5,6 @@ import type { AgentEvent } from '../chat-keepers/wire';
 
 interface SavedUnderway {
   retrying: string | null;
-  untrustedFolder: string | null;
   subagents: Subagent[];
   background: [id: string, description: string][];
 }
@@ -13,31 +12,24 @@ interface SavedUnderway {
 export class Underway {
   /** Why the agent is retrying, if it is. */
   retrying: string | null;
-  /** The agent leaves out the settings of this folder until the user trusts it. */
-  untrustedFolder: string | null;
   readonly subagents: Map<string, Subagent>;
   /** The description of each background command. */
   readonly background: Map<string, string>;
 
   constructor(saved?: SavedUnderway) {
     this.retrying = saved?.retrying ?? null;
-    this.untrustedFolder = saved?.untrustedFolder ?? null;
     this.subagents = new Map(saved?.subagents.map((subagent) => [subagent.id, subagent]));
     this.background = new Map(saved?.background);
   }
 
   get saved(): SavedUnderway {
-    const { retrying, untrustedFolder } = this;
-    return { retrying, untrustedFolder, subagents: [...this.subagents.values()], background: [...this.background] };
+    return { retrying: this.retrying, subagents: [...this.subagents.values()], background: [...this.background] };
   }
 
   follow(event: AgentEvent, at: number): void {
     switch (event.type) {
       case 'retrying':
         this.retrying = asDetail(event.cause);
-        break;
-      case 'notice':
-        this.untrustedFolder = event.trust?.folder ?? this.untrustedFolder;
         break;
       case 'text':
       case 'tool':

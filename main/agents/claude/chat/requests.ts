@@ -8,7 +8,7 @@ import { formOf, unshowableForm } from '../../shared/chat/forms';
 import { OpenRequests } from '../../shared/chat/requests';
 import { readForDiff } from '../../shared/read-for-diff';
 import { askingsOf, decisionOf, type ToolRequest } from '../asking';
-import { localRulesIn } from '../grants';
+import { hasSessionGrant, localRulesIn } from '../grants';
 
 export class Requests {
   private readonly open: OpenRequests;
@@ -60,7 +60,9 @@ export class Requests {
         settle: (answers) => {
           const decision = decisionOf(request, answers);
           if (decision.behavior === 'deny') this.refusedCalls.add(toolUseID);
-          const rules = decision.behavior === 'allow' ? localRulesIn(decision.updatedPermissions) : [];
+          const updates = decision.behavior === 'allow' ? decision.updatedPermissions : [];
+          if (hasSessionGrant(updates)) this.context.emit({ type: 'grantedForSession' });
+          const rules = localRulesIn(updates);
           if (rules.length > 0) this.context.trust.addRules(this.projectRoot, rules);
           resolve(decision as PermissionResult);
         },

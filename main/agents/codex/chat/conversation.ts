@@ -5,7 +5,7 @@ import type { Answer, Asking } from '../../../../protocol/questions';
 import type { DriverContext } from '../../shared/chat/driver';
 import { unshowableForm } from '../../shared/chat/forms';
 import { OpenRequests } from '../../shared/chat/requests';
-import { denialOf } from '../../shared/permission';
+import { ALWAYS, denialOf } from '../../shared/permission';
 import type { UsageReport } from '../../shared/usage';
 import { type Listener, type RequestId, type Rpc, requestIdSchema } from '../rpc';
 import { type Exchange, exchangeOf } from './askings';
@@ -119,6 +119,7 @@ export class Conversation implements Listener {
       settle: (answers) => {
         const [first] = answers;
         if (first?.choices[0] === DENY.id && first.text) this.turns.giveReason(denialOf(first));
+        if (first?.choices[0] === ALWAYS.id) this.context.emit({ type: 'grantedForSession' });
         this.rpc.reply(id, exchange.reply(answers));
       },
     });

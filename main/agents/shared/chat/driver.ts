@@ -70,6 +70,8 @@ export type ChatEvent =
   | ({ type: 'usage' } & UsageReport)
   /** Whether the agent has prompts scheduled for later. Ending its process would cancel them. */
   | { type: 'scheduled'; hasPrompts: boolean }
+  /** The user has allowed something that the agent would forget if its process ended. */
+  | { type: 'grantedForSession' }
   /** Activity with nothing to show, such as a subagent's step. */
   | { type: 'activity' }
   /** An attempt has failed, and another follows. With `limit`, the time is that of the next attempt. */

@@ -37,7 +37,7 @@ export class ChatKeeper {
     start: ({ run: id, plan, backlogFile }, app) => {
       const run: KeptRun = new KeptRun(id, plan, backlogFile, {
         idleMs: () => this.idleMs,
-        added: () => this.sendSoon(),
+        added: () => (this.followers.has(run) ? this.sendSoon() : run.backlogSaver.saveSoon()),
         settled: () => void this.saveIfUnfollowed(run),
       });
       this.runs.set(id, run);
@@ -49,15 +49,18 @@ export class ChatKeeper {
       run?.journal.markSent();
       send(app, { type: 'backlog', run: id, backlog: run?.backlog() ?? null });
     },
-    saved: ({ run, seq }) => this.get(run).journal.forgetThrough(seq),
+    saved: ({ run, seq }) => this.get(run).forgetThrough(seq),
     prompt: ({ run, turn, prompt }) => this.get(run).prompt(turn, prompt),
+    steer: ({ run, id, prompt }) => this.get(run).steer(id, prompt),
     answer: ({ run, request, answer }) => this.get(run).answer(request, answer),
     closeTurn: ({ run, seq }) => this.get(run).closeTurn(seq),
     call: ({ run, method, args }) => this.get(run).call(method, args),
     trustAsking: ({ run }) => this.get(run).trustOffer?.asking() ?? null,
     end: ({ run }) => this.remove(this.get(run)),
+    unclaimed: (_, app) =>
+      this.unclaimedBy(app).map(({ plan: { terminalId, agent, cwd } }) => ({ terminalId, agent, cwd })),
     endUnclaimed: (_, app) => {
-      for (const run of this.runs.values()) if (this.followers.get(run) !== app) void this.remove(run);
+      for (const run of this.unclaimedBy(app)) void this.remove(run);
     },
     endAll: () => this.end({ save: true }),
   };
@@ -92,7 +95,7 @@ export class ChatKeeper {
 
   async end({ save }: { save: boolean }): Promise<void> {
     const runs = [...this.runs.values()];
-    if (save) for (const run of runs) run.saveBacklog();
+    if (save) for (const run of runs) run.backlogSaver.save();
     await Promise.all(runs.map((run) => this.remove(run)));
   }
 
@@ -106,6 +109,10 @@ export class ChatKeeper {
     return run;
   }
 
+  private unclaimedBy(app: Socket): KeptRun[] {
+    return [...this.runs.values()].filter((run) => this.followers.get(run) !== app);
+  }
+
   private async remove(run: KeptRun): Promise<void> {
     await run.end();
     this.runs.delete(run.id);
@@ -117,7 +124,7 @@ export class ChatKeeper {
   private async saveIfUnfollowed(run: KeptRun): Promise<void> {
     if (run.isOver) await run.end();
     const isWaiting = this.runs.has(run.id) && !this.followers.has(run);
-    if (isWaiting && run.saveBacklog() && run.isOver) await this.remove(run);
+    if (isWaiting && run.backlogSaver.save() && run.isOver) await this.remove(run);
   }
 
   /** The events of one read from an agent go in one message. */

@@ -53,7 +53,7 @@ export class DriverRun {
   }
 
   private async start(): Promise<void> {
-    const { agent, protocol, dialect, startsWithinMs, trustFile, ...context } = this.plan;
+    const { terminalId, agent, protocol, dialect, startsWithinMs, trustFile, ...context } = this.plan;
     const startDriver = await loadChatDriver(protocol, dialect);
     if (this.isOver) return;
     const tooLate = `${context.label} did not start within ${startsWithinMs / 1000} seconds`;

@@ -37,9 +37,12 @@ export class Journal {
   lastSeq = 0;
   /** The entries up to this one are no longer kept. */
   forgotten = 0;
+  /** Rises with each event, also with one that is joined to an earlier entry. */
+  revision = 0;
+  /** About the size of the entries as JSON. */
+  chars = 0;
   private sentSeq = 0;
   private kept: Kept[] = [];
-  private chars = 0;
   /** For each item that is being streamed, its latest entry, as long as no app has been sent that entry. */
   private readonly joinable = new Map<string, Kept>();
 
@@ -55,6 +58,7 @@ export class Journal {
   }
 
   add(given: RunEvent): void {
+    this.revision++;
     const json = JSON.stringify(given);
     // A copy, because a driver may go on changing its objects. It also has no undefined fields to spread.
     const event: RunEvent = JSON.parse(json);

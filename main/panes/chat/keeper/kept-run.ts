@@ -3,8 +3,8 @@ import { CodemuxError, messageOf } from '../../../../protocol/errors';
 import type { Answer } from '../../../../protocol/questions';
 import type { ChatEvent, DriverPrompt, TrustOffer } from '../../../agents/shared/chat/driver';
 import type { Backlog, RunEvent, RunPlan } from '../../chat-keepers/wire';
-import { writeBacklog } from '../backlog-file';
 import { Underway } from '../underway';
+import { BacklogSaver } from './backlog-saver';
 import { DriverRun } from './driver-run';
 import { Journal } from './journal';
 
@@ -26,31 +26,35 @@ function methodsOf(object: object | null): string[] {
 
 export class KeptRun {
   readonly journal = new Journal();
+  readonly backlogSaver: BacklogSaver;
   trustOffer: TrustOffer | null = null;
   isOver = false;
   private readonly run: DriverRun;
   private readonly underway = new Underway();
   private readonly openRequests = new Set<string>();
+  private readonly steeredIds = new Set<string>();
   private promptedTurn = 0;
   private isInTurn = false;
   /** The last entry at the time when the agent last began to work. */
   private beganAtSeq = 0;
   private canResume = false;
   private hasScheduledPrompts = false;
-  private savedSeq = 0;
+  private hasSessionGrant = false;
   private idleTimer: NodeJS.Timeout | undefined;
 
   constructor(
     readonly id: string,
-    private readonly plan: RunPlan,
-    private readonly backlogFile: string,
+    readonly plan: RunPlan,
+    backlogFile: string,
     private readonly host: KeptRunHost,
   ) {
+    this.backlogSaver = new BacklogSaver(backlogFile, this);
     this.run = new DriverRun(plan, {
       event: (event) => this.take(event),
       isInTurn: () => this.isInTurn,
       spawned: (process) => this.record({ type: 'spawned', process }),
-      ready: (driver) => this.record({ type: 'ready', methods: methodsOf(driver) }),
+      ready: (driver) =>
+        this.record({ type: 'ready', methods: methodsOf(driver), untrustedFolder: this.trustOffer?.folder ?? null }),
       lost: (cause) => this.finish({ type: 'lost', cause }),
     });
   }
@@ -59,17 +63,9 @@ export class KeptRun {
     return { forgotten: this.journal.forgotten, promptedTurn: this.promptedTurn, entries: this.journal.entries };
   }
 
-  /** Returns whether the file now has every entry that the app has not saved. */
-  saveBacklog(): boolean {
-    const { lastSeq, forgotten } = this.journal;
-    try {
-      if (lastSeq > Math.max(forgotten, this.savedSeq)) writeBacklog(this.backlogFile, this.id, this.backlog());
-      this.savedSeq = lastSeq;
-      return true;
-    } catch (error) {
-      console.error(new Date().toISOString(), error);
-      return false;
-    }
+  forgetThrough(seq: number): void {
+    this.journal.forgetThrough(seq);
+    this.backlogSaver.removeIfForgotten();
   }
 
   prompt(turn: number, prompt: DriverPrompt): void {
@@ -81,6 +77,14 @@ export class KeptRun {
     } catch (error) {
       this.take({ type: 'turnEnded', outcome: 'failed', cause: messageOf(error) });
     }
+  }
+
+  async steer(id: string, prompt: DriverPrompt): Promise<void> {
+    if (this.steeredIds.has(id)) return;
+    this.steeredIds.add(id);
+    // The turn may have ended while the prompt was on its way.
+    const wasTaken = this.isInTurn && !!(await this.run.driver?.steer?.(prompt).catch(() => false));
+    this.record({ type: 'steered', id, wasTaken });
   }
 
   answer(request: string, answer: Answer): void {
@@ -103,6 +107,7 @@ export class KeptRun {
   end(): Promise<void> {
     this.isOver = true;
     clearTimeout(this.idleTimer);
+    this.backlogSaver.cancel();
     return this.run.end();
   }
 
@@ -116,7 +121,8 @@ export class KeptRun {
   private get isIdle(): boolean {
     const { background, subagents } = this.underway;
     const isAtWork = this.isInTurn || background.size > 0 || subagents.size > 0 || this.openRequests.size > 0;
-    return !!this.run.driver && !isAtWork && !this.hasScheduledPrompts && (this.canResume || this.promptedTurn === 0);
+    const wouldForget = this.hasScheduledPrompts || this.hasSessionGrant || (!this.canResume && this.promptedTurn > 0);
+    return !!this.run.driver && !isAtWork && !wouldForget;
   }
 
   private async releaseIfIdle(): Promise<void> {
@@ -139,6 +145,7 @@ export class KeptRun {
     if (event.type === 'turnStarted') this.beginWork();
     else if (event.type === 'session') this.canResume = !event.endsWithProcess;
     else if (event.type === 'scheduled') this.hasScheduledPrompts = event.hasPrompts;
+    else if (event.type === 'grantedForSession') this.hasSessionGrant = true;
     else if (event.type === 'notice') this.trustOffer = event.trust ?? this.trustOffer;
     else if (event.type === 'requestOpened') this.openRequests.add(event.id);
     else if (event.type === 'requestWithdrawn') this.openRequests.delete(event.id);

@@ -1,6 +1,7 @@
 // The requests for which an ACP agent awaits the user's answer.
 import type { AskedCall } from '../../../../../protocol/chat';
 import type { Answer, Asking } from '../../../../../protocol/questions';
+import { ALWAYS } from '../../permission';
 import type { DriverContext } from '../driver';
 
 interface AskOptions {
@@ -41,6 +42,8 @@ export class Requests {
   }
 
   answer(id: string, answer: Answer | null): void {
+    // ACP does not say whether the agent saves what it is always allowed.
+    if (answer?.choices[0]?.startsWith(ALWAYS.id)) this.emit({ type: 'grantedForSession' });
     this.open.get(id)?.resolve(answer);
     this.open.delete(id);
   }
