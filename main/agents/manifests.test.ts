@@ -13,7 +13,7 @@ function load(files) {
 
 test('a chat protocol that no driver speaks is refused, with those that there are', () => {
   const { problems } = load({ 'odd.json': '{ "engine": 1, "agent": "odd", "chat": { "protocol": "gemini" } }' });
-  expect(problems).toEqual([expect.stringMatching(/chat\.protocol.*"claude", "codex" or "acp"/)]);
+  expect(problems).toEqual([expect.stringMatching(/chat\.protocol.*"claude", "codex", "acp" or "pi"/)]);
 });
 
 test('a file overrides only the fields that it names, also under an alias', () => {

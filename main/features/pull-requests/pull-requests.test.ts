@@ -11,7 +11,7 @@ import { createService, SimulatedClock } from './pull-requests.fixture';
 const MINUTE = 60_000;
 const REQUEST = { base: 'main', title: 'Fix', body: '' };
 const silent = { on() {} };
-const NO_QUESTIONS = { opened: silent, closed: silent, saved: { abandoned: silent } };
+const NO_QUESTIONS = { all: () => [], opened: silent, closed: silent, saved: { abandoned: silent } };
 
 /** One workspace, `w1`, on a branch that has been pushed. */
 async function setUp({ branch = 'fix', host = 'github.com' } = {}) {
