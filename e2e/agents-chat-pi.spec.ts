@@ -74,6 +74,8 @@ const DIALOGS = `export default (pi) => {
     pi.registerCommand('ask-' + name, { description: 'Asks', handler });
   }
   pi.registerCommand('later', { handler: (_, { ui }) => void setTimeout(() => dialogs.name(ui).then(ui.notify), 1500) });
+  pi.registerCommand('unawaited', { handler: (_, { ui }) => void dialogs.name(ui).then(ui.notify) });
+  pi.registerCommand('taken-back', { handler: (_, { ui }) => void setTimeout(() => dialogs.revoked(ui), 1500) });
   pi.registerCommand('broken', { handler() { throw new Error('out of order'); } });
 };
 `;
@@ -110,6 +112,15 @@ test("Pi: its extensions' dialogs are questions, which go when they time out", a
   await chat.answer(null, 'between turns');
   await chat.expectText('\nbetween turns');
   expect((await pi.entry(chat.pane)).status).toMatch(/review|idle/);
+
+  await chat.turn('/taken-back');
+  await chat.question();
+  await expect.poll(() => codemux.call('question.list')).toEqual([]);
+
+  await chat.submit('/unawaited');
+  await chat.answer(null, 'after its command');
+  await chat.until('review');
+  expect((await last(chat, 'notice')).text).toBe('after its command');
 
   await chat.turn('/broken');
   expect((await last(chat, 'notice')).text).toContain('out of order');
@@ -197,6 +208,29 @@ test('Pi: a steering prompt joins the turn, and one that an interrupt cuts off i
   expect(toldToModel(pi)).not.toContain('heron');
 });
 
+test('Pi: Compact summarizes, and dialogs in a row stay open after /new', async ({ install, codemux }) => {
+  const extension = `export default (pi) => pi.registerCommand('ask', { async handler(_, { ui }) {
+  ui.notify([await ui.input('One?'), await ui.input('Two?', '', { timeout: 1 }), await ui.input('Three?')].join());
+} });`;
+  const { pi, chat } = await open({ install, codemux }, (pi) => {
+    codemux.write('.pi/agent/extensions/ask.js', extension);
+    const compaction = { keepRecentTokens: 1 };
+    pi.writeJson('.pi/agent/settings.json', { defaultProvider: 'mock', defaultModel: 'mock-model', compaction });
+  });
+  for (const text of ['mock:plain One', 'mock:plain Two']) await chat.turn(text);
+  await chat.call('compact');
+  await chat.expectText('The conversation was compacted.');
+  await chat.until('review');
+  expect(JSON.stringify(pi.model.requests.at(-1))).toMatch(/summar/i);
+
+  await chat.turn('/new');
+  await chat.submit('/ask');
+  await chat.answer(null, 'a');
+  await expect.poll(() => codemux.call('question.list'), OFTEN).toMatchObject([{ text: 'Three?' }]);
+  await chat.answer(null, 'c');
+  await chat.expectText('a,,c');
+});
+
 test('Pi: a dialog times out while the app is away, and Pi carries on', async ({ install, codemux }) => {
   const extension = `import fs from 'node:fs';
 export default (pi) => pi.registerCommand('ask', { async handler(_, { ui }) {
@@ -220,10 +254,12 @@ test('Pi: diffs, a failed command, retries and an API error', async ({ install, 
   const { chat } = await open({ install, codemux }, () => rmSync(`${codemux.home}/.pi/agent/extensions/gate.js`));
   await chat.turn(calling(['write', { path: 'a b.txt', content: 'one\ntwo\n' }]));
   await chat.turn(calling(['edit', { path: 'a b.txt', edits: [{ oldText: 'one', newText: '1' }] }]));
+  await chat.turn(calling(['write', { path: '@a b.txt', content: '1\n2\n' }]));
   await chat.turn('mock:bash echo oops; exit 3');
   await expectItems(chat, 'tool', [
     { verb: 'Write', subject: 'a b.txt', edits: [{ patch: '@@ -0,0 +1,2 @@\n+one\n+two\n' }] },
     { verb: 'Edit', edits: [{ path: 'a b.txt', patch: '@@ -1,2 +1,2 @@\n-one\n+1\n two\n' }] },
+    { verb: 'Write', edits: [{ patch: '@@ -1,2 +1,2 @@\n 1\n-two\n+2\n' }] },
     { verb: 'Run', state: 'failed', output: expect.stringContaining('oops') },
   ]);
 

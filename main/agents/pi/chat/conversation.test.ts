@@ -27,7 +27,7 @@ async function open() {
     if (type === 'prompt') state.isStreaming = true;
     return type !== 'extension_ui_response' && { type: 'response', id, success: true, data: data[type] };
   });
-  await pi.start({ cwd: tempFolder() });
+  await pi.start({ cwd: tempFolder(), env: { CODEMUX_HOME: tempFolder() } });
   const settle = () => {
     state.isStreaming = false;
     return pi.say(SETTLED);
@@ -68,14 +68,10 @@ test('a dialog from between turns still needs the user during the next, which wa
   expect(pi.status).toBe('review');
 });
 
-test("a dialog goes when its tool call ends, and an extension's own run is a turn", async () => {
+test("a dialog goes when Pi has closed it, and an extension's own run is a turn", async () => {
   const { pi } = await open();
-  const call = { toolCallId: 'c1', toolName: 'deploy', args: {} };
-  await pi.say(START, { type: 'tool_execution_start', ...call }, confirm);
-  await pi.say(
-    { type: 'tool_execution_end', ...call, result: { content: [] }, isError: false, durationMs: 1 },
-    SETTLED,
-  );
+  const closed = { type: 'extension_ui_request', statusKey: 'codemux', statusText: '{"type":"dialogs_closed"}' };
+  await pi.say(START, confirm, closed, SETTLED);
   expect(pi.all('requestWithdrawn')).toMatchObject([{ id: 'd1' }]);
   expect(pi.statuses).toBe('working permission working review');
 });

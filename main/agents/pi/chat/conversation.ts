@@ -9,6 +9,7 @@ import { runBuiltIn } from './commands';
 import { plainText } from './content';
 import { type Dialog, Dialogs, dialogIn } from './dialogs';
 import { EarlyDialogs } from './early-dialogs';
+import { reportIn } from './extension';
 import { Messages } from './messages';
 import { noticeOf } from './notices';
 import { Refusal, type Rpc } from './rpc';
@@ -106,7 +107,6 @@ export class Conversation {
         break;
       case 'tool_execution_end':
         this.tools.ended(event, this.isInterrupted);
-        this.dialogs.withdrawAbandoned();
         break;
       case 'auto_retry_start':
       case 'summarization_retry_scheduled':
@@ -127,7 +127,6 @@ export class Conversation {
     this.unanswered++;
     const result = await work;
     this.unanswered--;
-    this.dialogs.withdrawAbandoned();
     this.endIfIdle();
     return result;
   }
@@ -160,13 +159,16 @@ export class Conversation {
     if (text) this.context.emit({ type: 'notice', text });
     if (event.type === 'compaction_end') this.inBackground(this.session.refreshUsage());
     if (dialog && !this.earlyDialogs.hold(dialog)) this.ask(dialog);
+    const report = reportIn(event);
+    if (report?.type === 'before_write') this.tools.willOverwrite(report.toolCallId, report.content);
+    if (report?.type === 'dialogs_closed') {
+      this.earlyDialogs.dropAll();
+      this.dialogs.withdrawAll();
+    }
   }
 
   private ask(dialog: Dialog): void {
-    const calls = this.tools.questioned();
-    const isForPrompt = this.unanswered > 0 && !this.isRunning;
-    const haveCallsEnded = () => calls.length > 0 && !calls.some(this.tools.isOpen);
-    this.dialogs.add(dialog, calls.at(-1), isForPrompt ? () => this.unanswered === 0 : haveCallsEnded);
+    this.dialogs.add(dialog, this.tools.questioned());
     if (this.isInterrupted && this.context.isInTurn()) this.dialogs.withdrawAll();
   }
 

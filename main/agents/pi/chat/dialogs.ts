@@ -69,7 +69,6 @@ interface OpenDialog {
   dialog: Dialog;
   opening: ChatEvent;
   timer: NodeJS.Timeout | undefined;
-  isAbandoned(): boolean;
 }
 
 export class Dialogs {
@@ -85,17 +84,14 @@ export class Dialogs {
     return this.open.size > 0;
   }
 
-  /**
-   * Pi sends no event when a dialog times out, or when its extension takes it back. So the time is kept here too, and
-   * `isAbandoned` says whether the work that opened the dialog has ended without an answer.
-   */
-  add(dialog: Dialog, callId: string | undefined, isAbandoned: () => boolean): void {
+  /** Pi tells only when its last dialog has closed, so each one's time-out is kept here too. */
+  add(dialog: Dialog, callId: string | undefined): void {
     const { id, timeout } = dialog;
     const timer = timeout ? setTimeout(() => this.withdraw(id), timeout) : undefined;
     const call = callId ? { id: callId } : undefined;
     const expiresAt = timeout ? Math.round(Date.now() + timeout - DELIVERY_MS) : undefined;
     const opening: ChatEvent = { type: 'requestOpened', id, asking: askingOf(dialog), call, expiresAt };
-    this.open.set(id, { dialog, opening, timer, isAbandoned });
+    this.open.set(id, { dialog, opening, timer });
     this.emit(opening);
   }
 
@@ -107,10 +103,6 @@ export class Dialogs {
   answer(id: string, answer: Answer): void {
     const dialog = this.open.get(id)?.dialog;
     if (dialog) this.close(id, responseTo(dialog, answer));
-  }
-
-  withdrawAbandoned(): void {
-    for (const [id, { isAbandoned }] of this.open) if (isAbandoned()) this.withdraw(id);
   }
 
   withdrawAll(): void {

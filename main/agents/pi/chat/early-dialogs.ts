@@ -23,6 +23,13 @@ export class EarlyDialogs {
     return true;
   }
 
+  /** Pi has closed the dialogs that are held. */
+  dropAll(): void {
+    if (this.held) this.held = [];
+    clearTimeout(this.timer);
+    this.timer = undefined;
+  }
+
   /** Why Pi has not started, if a dialog may be the cause. */
   blame(): string | undefined {
     const { label } = this.context;

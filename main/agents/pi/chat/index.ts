@@ -2,6 +2,7 @@
 import type { DriverContext, StartDriver } from '../../shared/chat/driver';
 import { BUILT_IN_COMMANDS } from './commands';
 import { Conversation } from './conversation';
+import { extensionArguments } from './extension';
 import { Refusal, Rpc } from './rpc';
 import { Session } from './session';
 import { trustArguments } from './trust';
@@ -11,7 +12,7 @@ export const startChat: StartDriver = async (context) => {
   // Unlike `--session`, this never stops to ask, and begins a new session if the old one is gone.
   const child = context.spawn(
     program,
-    [...args, ...trustArguments(context), ...(resume ? ['--session-id', resume] : [])],
+    [...args, ...extensionArguments(context), ...trustArguments(context), ...(resume ? ['--session-id', resume] : [])],
     env,
   );
   const rpc: Rpc = new Rpc(context, child, (event) => conversation.take(event));

@@ -37,6 +37,8 @@ interface Call {
   args: Payload;
   subject: string;
   output: string;
+  /** What a file held before `write`. Null if that is not known, and the card then has no diff. */
+  before: string | null;
   /** An extension has asked the user something while this call was open. */
   wasQuestioned: boolean;
 }
@@ -52,7 +54,7 @@ export class Tools {
     const named = field && textAt(args, field);
     const other = Object.keys(args).length > 0 ? JSON.stringify(args) : '';
     const subject = named && field === 'path' ? shortPath(named, this.context.cwd) : named || other;
-    this.open.set(id, { name, args, subject, output: '', wasQuestioned: false });
+    this.open.set(id, { name, args, subject, output: '', before: null, wasQuestioned: false });
     this.context.emit({ type: 'tool', id, verb, subject, state: 'running' });
   }
 
@@ -80,17 +82,20 @@ export class Tools {
     this.context.emit({ type: 'tool', id, state, output, edits });
   }
 
-  /** Notes that a dialog has opened, and returns the calls that it may be about. Pi does not say which. */
-  questioned(): string[] {
+  /** Notes that a dialog has opened, and returns the latest open call. Pi does not say which call a dialog is about. */
+  questioned(): string | undefined {
     for (const call of this.open.values()) call.wasQuestioned = true;
-    return [...this.open.keys()];
+    return [...this.open.keys()].at(-1);
   }
 
-  isOpen = (id: string): boolean => this.open.has(id);
+  willOverwrite(id: string, content: string | null): void {
+    const call = this.open.get(id);
+    if (call) call.before = content;
+  }
 }
 
-function editsOf({ name, args, subject: path }: Call, details: Payload): FileEdit[] {
-  if (name === 'write') return [editOf(path, '', textAt(args, 'content') ?? '')];
+function editsOf({ name, args, subject: path, before }: Call, details: Payload): FileEdit[] {
+  if (before !== null) return [editOf(path, before, textAt(args, 'content') ?? '')];
   const patch = name === 'edit' && textAt(details, 'patch')?.match(/^@@.*/ms)?.[0];
   return patch ? [{ path, patch }] : [];
 }
