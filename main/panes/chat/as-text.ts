@@ -23,8 +23,9 @@ function paragraphsOf(item: ChatItem): string[] {
       return [`${item.verb}: ${item.subject} (${item.state})`, marked('  ', item.output), ...edits];
     }
     case 'request': {
-      const { text, body, choices } = item.asking;
-      const remedy = `codemux answer ${item.question_id} ${choices.map(({ id }) => id).join('|') || 'TEXT'}`;
+      const { kind, text, body, choices } = item.asking;
+      const answers = [...(kind === 'text' ? ['TEXT'] : []), ...choices.map(({ id }) => id)];
+      const remedy = `codemux answer ${item.question_id} ${answers.join('|')}`;
       if (item.outcome) return [`Asked: ${text} (${item.outcome})`];
       const scopes = choices.flatMap(({ id, detail }) => (detail ? `${id}: ${detail}` : []));
       const whole = [body?.text ?? '', ...notesOf(item.asking).map((note) => note.join(': ')), ...scopes];

@@ -6,6 +6,7 @@ import { OpenRequests } from '../../../shared/chat/requests';
 import type { Payload } from '../../../shared/payload';
 import { formExchange, permissionExchange } from '../../v2/requests';
 import type { OpenCodeHttp } from '../http';
+import { mcpFormOf } from './mcp-form';
 import { routeOf } from './session';
 
 type Request = Payload & { id: string; sessionID: string };
@@ -33,6 +34,19 @@ export class Requests extends OpenRequests {
 
   askForm(form: Request, subagent: string | undefined): void {
     const route = `${routeOf(form.sessionID)}/form/${form.id}`;
+    const mcp = mcpFormOf(form);
+    if (mcp) {
+      // OpenCode does not say which session an MCP server's form is for, and has no way to decline one but to close it.
+      this.add(form.id, {
+        askings: mcp.form.askings,
+        settle: (answers) => {
+          const reply = mcp.form.reply(answers);
+          if (reply.action === 'decline') this.send('DELETE', route);
+          else this.send('POST', `${route}/reply`, { answer: { ...mcp.defaults, ...reply.content } });
+        },
+      });
+      return;
+    }
     const exchange = formExchange({ data: { form } });
     if (exchange) {
       const { askings, decide } = exchange;
