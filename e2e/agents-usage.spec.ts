@@ -35,7 +35,12 @@ const OPENCODE = {
 const CLAUDE = {
   ...{ subagent: `mock:agent ${SUBTASK}`, compact: '/compact', clear: '/clear' },
   terminal: { counts: ['main'] },
-  chat: { counts: ['main', 'subagent', 'compaction'], window: expect.any(Number), cost: expect.any(Number) },
+  chat: {
+    counts: ['main', 'subagent', 'compaction'],
+    window: expect.any(Number),
+    cost: expect.any(Number),
+    estimatesAfterCompaction: true,
+  },
 };
 
 /** `counts` lists the kinds of request that the agent includes in its totals. */
@@ -217,7 +222,11 @@ for (const [Agent, { configure, terminal, chat, ...prompts }] of CASES) {
     await requests.turn(pane, 'after the first turn');
     if (prompts.subagent) await requests.subagent(pane, prompts.subagent);
     if (chat.compact !== null)
-      await requests.compact(pane, () => opened.turn(prompts.compact), prompts.estimatesAfterCompaction);
+      await requests.compact(
+        pane,
+        () => opened.turn(prompts.compact),
+        chat.estimatesAfterCompaction ?? prompts.estimatesAfterCompaction,
+      );
     await requests.turn(pane, 'before a restart');
 
     await codemux.cli('quit', '--terminals');

@@ -31,6 +31,8 @@ export class Conversation {
   private readonly usage = new UsageReader();
   private sessionId = '';
   private isSignedOut = false;
+  /** No reply has given the context's size since a compaction. */
+  private wasJustCompacted = false;
   /** Claude sends this only when it changes, so it may also explain a later turn's failure. */
   private rateLimit: SDKRateLimitInfo | undefined;
 
@@ -70,6 +72,7 @@ export class Conversation {
     checkMessage(message);
     const usage = this.usage.read(message);
     if (usage) this.context.emit({ type: 'usage', ...usage });
+    if (usage?.context) this.wasJustCompacted = false;
     if (message.type === 'system') this.onSystem(message);
     else if (message.type === 'assistant') this.onAssistant(message);
     else if (message.type === 'user') this.onUser(message);
@@ -120,6 +123,7 @@ export class Conversation {
         break;
       case 'compact_boundary':
         emit({ type: 'notice', text: 'The conversation was compacted.' });
+        this.wasJustCompacted = true;
         break;
       case 'informational':
         if (message.level === 'warning' || message.prevent_continuation)
@@ -161,8 +165,14 @@ export class Conversation {
     }
   }
 
+  private async estimateContext(): Promise<void> {
+    const estimate = await this.session.getContextUsage({ detail: 'summary' }).catch(() => null);
+    if (estimate && this.wasJustCompacted) this.context.emit({ type: 'usage', context: estimate.totalTokens });
+  }
+
   private onResult(result: SDKResultMessage): void {
     void this.choices.turnEnded();
+    if (this.wasJustCompacted) void this.estimateContext();
     const wasInterrupted =
       result.terminal_reason?.startsWith('aborted') || (this.turns.isInterrupting && result.is_error);
     const { isSignedOut } = this;

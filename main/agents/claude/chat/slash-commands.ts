@@ -3,8 +3,8 @@ import type { SlashCommand as ClaudeCommand } from '@anthropic-ai/claude-agent-s
 import type { ChatEvent } from '../../shared/chat/driver';
 
 export function commandOptions(listed: ClaudeCommand[] = []): ChatEvent {
-  // Claude's internal commands start with two underscores.
-  const own = listed.filter(({ name }) => !name.startsWith('__'));
+  // Claude's internal commands start with two underscores. It also lists commands that only say that they are gone.
+  const own = listed.filter(({ name, description }) => !name.startsWith('__') && !/^\(removed\)/.test(description));
   const commands = [
     ...own.map(({ name, description, argumentHint: hint }) => ({ name, description, hint })),
     ...own.flatMap(({ name, aliases = [], argumentHint: hint }) =>
