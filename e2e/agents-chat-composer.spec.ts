@@ -4,6 +4,7 @@ import path from 'node:path';
 import { endProvider, lastRequest, toldToModel } from './agents-chat.fixture';
 import { expect } from './harness';
 import { Claude, Codex, Copilot, Gemini, Kilo, OldClaude, OpenCode, OpenCode2, Qwen, test } from './harness/agents';
+import { Chat } from './harness/chat';
 
 const SKILL = '---\nname: greet\ndescription: Greets the team\n---\nGreet with the word PELICAN.\n';
 
@@ -108,7 +109,24 @@ for (const Agent of [Claude, Codex, OpenCode, OpenCode2, Copilot]) {
     const requests = JSON.stringify(agent.model.requests.slice(asked));
     expect(requests).toMatch(/summar/i);
     expect(requests).not.toContain('"/compact"');
+    const fill = async () => (await agent.entry(chat.pane)).usage.context_tokens;
+    if (Agent === Claude) await expect.poll(fill).toBeGreaterThan(0);
     expect(await chat.turn('mock:whole Two')).toMatchObject({ status: 'review' });
+  });
+}
+
+for (const Agent of [OpenCode, OpenCode2, Kilo]) {
+  test(`${Agent.label}: a prompt that only looks like a command reaches the model`, async ({ install, codemux }) => {
+    const agent = await install(Agent);
+    codemux.write('.agents/skills/greet/SKILL.md', SKILL);
+    await codemux.serve();
+    const chat = await Chat.open(codemux, agent.kind, { prompt: '/greet' });
+    await chat.until('review');
+    expect(toldToModel(agent)).toContain('PELICAN');
+    for (const text of ['/etc/hosts is wrong', '/tmp is full', ' /compact is slow']) {
+      await chat.turn(text);
+      expect(toldToModel(agent)).toContain(text);
+    }
   });
 }
 
@@ -147,9 +165,15 @@ test('Codex: its commands run, and none goes to the model as text', async ({ ins
   expect(await chat.turn('/model nothing')).toMatchObject({ status: 'error' });
   expect(agent.model.requests).toEqual([]);
 
+  await chat.turn('This failed:\n> echo $greet $HOME');
+  expect(toldToModel(agent)).toContain('> echo $\\\\greet $HOME');
+  expect(toldToModel(agent)).not.toContain('PELICAN');
+  await chat.turn('/init');
+  expect(toldToModel(agent)).toContain('Write an AGENTS.md');
+
   await chat.turn('/review');
   expect(toldToModel(agent)).toContain('Review the current code changes');
-  expect((await chat.items('assistant')).filter(({ text }) => text === 'Hello from the mock.')).toHaveLength(1);
+  expect((await chat.items('assistant')).filter(({ text }) => text === 'Hello from the mock.')).toHaveLength(3);
 
   await chat.submit('/review mock:slow 120');
   await expect.poll(() => agent.model.slowReplies).toBe(1);

@@ -37,6 +37,7 @@ export const openCodeDriver = (variant: Variant): StartDriver =>
       // Over ACP the question tool is off, as ACP cannot carry a question. Here the server's events do.
       env: { ...env, [questionTool]: context.env[questionTool] ?? '1' },
       steers: true,
+      dropsUnknownCommands: true,
       unlistedCommands: [COMPACT],
       signIn: `${variant.kind} auth login`,
       async opened(sessionId) {

@@ -74,7 +74,7 @@ export class Session {
   async prompt(prompt: DriverPrompt): Promise<boolean> {
     const { text } = prompt;
     const files = attachmentsOf(prompt);
-    const { name, args } = commandIn(text.trim()) ?? {};
+    const { name, args } = commandIn(text) ?? {};
     const isCommand = this.catalog.commands.some((command) => command.name === name);
     const skills = this.catalog.skills.flatMap(({ id }) => (id === name ? { id } : []));
     if (name === COMPACT.name) await this.post('compact', {});

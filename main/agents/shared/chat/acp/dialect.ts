@@ -38,6 +38,8 @@ export interface Dialect {
   steers?: boolean;
   /** The agent takes all that follows `file://` for the path, and so would miss a file whose name was escaped. */
   wantsRawFileUris?: boolean;
+  /** The agent takes any prompt that starts with a slash for a command, and silently drops one that is none. */
+  dropsUnknownCommands?: boolean;
   /** Commands that the agent runs, but does not list. */
   unlistedCommands?: SlashCommand[];
   /** Adds handlers for the agent's own methods. */

@@ -113,8 +113,18 @@ class AcpDriver implements Driver {
     this.context.emit(ending);
   }
 
+  /** Keeps a prompt such as "/etc/hosts is wrong" from being taken for a command. */
+  private async withLabelUnlessCommand(text: string): Promise<string> {
+    const name = commandIn(text)?.name;
+    return name && (await this.options.hasCommand(name)) ? text : `Message: ${text}`;
+  }
+
   private async send({ text, images, files = [] }: DriverPrompt): Promise<ChatEvent> {
     const { label } = this.context;
+    if (this.dialect.dropsUnknownCommands && text.trimStart().startsWith('/')) {
+      text = await this.withLabelUnlessCommand(text);
+      if (this.requests.cancelled) return { type: 'turnEnded', outcome: 'interrupted' };
+    }
     try {
       if (images.length > 0 && !this.session.takesImages) throw new Error(`${label} does not take images.`);
       const prompt: ContentBlock[] = images.map(({ type, data }) => ({ type: 'image', mimeType: type, data }));

@@ -1,4 +1,5 @@
 // Models, modes, efforts and slash commands. Agents offer the first three as `configOptions`, or in the older `models` and `modes`.
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { AvailableCommand, ClientContext, SessionUpdate } from '@agentclientprotocol/sdk';
 import * as z from 'zod';
 import type { ChatOption } from '../../../../../protocol/chat';
@@ -13,6 +14,8 @@ type Category = (typeof CATEGORIES)[number];
 const CATEGORY_NAMES: Record<Category, string> = { model: 'model', mode: 'mode', effort: 'thought_level' };
 /** The protocol has no method that compacts, but agents list a command for it under one of these names. */
 const COMPACT_NAMES = ['compact', 'compress'];
+/** An agent lists its commands a moment after it has opened the session, so a first prompt may come earlier. */
+const COMMANDS_LISTED_WITHIN_MS = 3000;
 
 interface Menu {
   current: string;
@@ -64,6 +67,7 @@ function menusOf(offer: unknown): Partial<Record<Category, Menu>> {
 export class Options {
   private menus: Partial<Record<Category, Menu>> = {};
   private sessionId = '';
+  private commandNames: string[] | undefined;
   /** A slash command is running, so a change that the agent reports is the user's choice. */
   isInCommand = false;
 
@@ -117,8 +121,15 @@ export class Options {
       ...listed.map(({ name, description, input }) => ({ name, description, hint: input?.hint ?? '' })),
       ...(this.dialect.unlistedCommands ?? []),
     ];
+    this.commandNames = commands.map(({ name }) => name);
     const compact = commands.find(({ name }) => COMPACT_NAMES.includes(name));
     this.context.emit({ type: 'options', commands, compact_prompt: compact ? `/${compact.name}` : null });
+  }
+
+  async hasCommand(name: string): Promise<boolean> {
+    const deadline = performance.now() + COMMANDS_LISTED_WITHIN_MS;
+    while (!this.commandNames && performance.now() < deadline) await sleep(20);
+    return !!this.commandNames?.includes(name);
   }
 
   /** An agent sends all of its `configOptions` each time, and leaves out the effort if the model has none. */
