@@ -87,6 +87,7 @@ export interface Methods {
   end(params: { run: string }): void;
   /** The chats of the runs that this app has neither started nor attached. */
   unclaimed(params: Record<string, never>): KeptChat[];
+  /** Ends those runs. */
   endUnclaimed(params: Record<string, never>): void;
   /** Saves every backlog, and ends every run. */
   endAll(params: Record<string, never>): void;

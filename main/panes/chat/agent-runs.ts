@@ -50,7 +50,7 @@ export class AgentRuns {
 
   /** Sends the steering prompts again, or for the first time. The keeper takes each once. */
   sendSteering(): void {
-    for (const { id, ...prompt } of this.context.store.current.steering) {
+    for (const { id, ...prompt } of this.context.followUps.steering) {
       try {
         this.current?.steer(id, this.load(prompt));
       } catch {

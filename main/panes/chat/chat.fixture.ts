@@ -13,6 +13,9 @@ import { ChatPane } from './chat-pane';
 import { ChatKeeper } from './keeper/chat-keeper';
 import { runs, startEvents } from './scripted-driver.fixture';
 
+const manifests = new Manifests();
+manifests.find('gemini').command = process.execPath;
+
 export const finished = { type: 'turnEnded', outcome: 'finished' };
 export const asks = (text = 'Run: ls') => ({
   type: 'requestOpened',
@@ -55,8 +58,6 @@ export function open(folder = tempFolder(), running = undefined) {
   const chatKeepers = new ChatKeepers(running ? [connect()] : [], { build: () => 'a', start: async () => connect() });
   chatKeepers.setIdleMinutes(60);
 
-  const manifests = new Manifests();
-  manifests.find('gemini').command = process.execPath;
   const questions = new Questions(new SavedQuestions(`${folder}/questions.json`, new Notices()));
   const launcher = {
     environmentFor: async () => ({}),

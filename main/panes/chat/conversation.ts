@@ -121,26 +121,22 @@ export class Conversation {
 
   /** Sends a prompt into the turn under way. Returns false if that turn cannot be steered with it. */
   steer(prompt: Prompt): boolean {
-    const { store, saver } = this.context;
-    const { options, unfinished, steering } = store.current;
+    const { store, saver, followUps } = this.context;
+    const { options, unfinished } = store.current;
     const isOpen = this.turn?.delivered && !this.turn.interrupted && unfinished?.text !== options.compact_prompt;
     if (!options.can_steer || !isOpen || commandIn(prompt.text)) return false;
-    store.change({ steering: [...steering, { ...prompt, id: newId() }] });
+    followUps.addSteering(prompt);
     // Sent once it is saved, since the next app would not know the prompt that the keeper reports on.
     queueMicrotask(() => saver.together(() => this.runs.sendSteering()));
     return true;
   }
 
   /** A steering prompt that the agent has not taken becomes a follow-up. */
-  private steered(steeredId: string, wasTaken: boolean): void {
-    const { store, transcript, followUps } = this.context;
-    const found = store.current.steering.find(({ id }) => id === steeredId);
-    if (!found) return;
-    const { id, ...prompt } = found;
-    store.change({ steering: store.current.steering.filter((other) => other !== found) });
-    if (wasTaken) transcript.add({ type: 'user', ...prompt });
-    else if (this.turn || this.isCatchingUp) followUps.addPastLimit(prompt);
-    else this.begin(prompt);
+  private steered(id: string, wasTaken: boolean): void {
+    const { transcript, followUps } = this.context;
+    if (!followUps.queueSteering(id)) return;
+    if (wasTaken) transcript.add({ type: 'user', ...followUps.take(id) });
+    else if (!this.turn && !this.isCatchingUp) this.begin(followUps.take(id));
   }
 
   /**
@@ -224,8 +220,7 @@ export class Conversation {
   private endRun(): void {
     const { agentRun, context } = this;
     this.runs.end();
-    for (const { id, ...prompt } of context.store.current.steering) context.followUps.addPastLimit(prompt);
-    context.store.change({ steering: [] });
+    for (const { id } of context.followUps.steering) context.followUps.queueSteering(id);
     this.underway = new Underway();
     this.isCatchingUp = false;
     if (context.collector.noteStall(null) || agentRun) context.tracked(true);

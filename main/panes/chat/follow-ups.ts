@@ -1,4 +1,4 @@
-// The queue of prompts that wait for the current turn to finish.
+// The prompts that were written during a turn: the queue that waits for its end, and those that were sent to steer it.
 import type { Prompt } from '../../../protocol/chat';
 import { CodemuxError } from '../../../protocol/errors';
 import { newId } from '../../system/ids';
@@ -22,12 +22,23 @@ export class FollowUps {
     if (this.all.length >= MAX_QUEUED) {
       throw new CodemuxError('limit', `${MAX_QUEUED} follow-ups are queued, which is the limit; remove some first`);
     }
-    this.addPastLimit(prompt);
+    this.store.change({ queue: [...this.all, { ...prompt, id: newId(), held: false }] });
   }
 
-  /** For a prompt that the chat has accepted already. */
-  addPastLimit(prompt: Prompt): void {
-    this.store.change({ queue: [...this.all, { ...prompt, id: newId(), held: false }] });
+  get steering() {
+    return this.store.current.steering;
+  }
+
+  addSteering(prompt: Prompt): void {
+    this.store.change({ steering: [...this.steering, { ...prompt, id: newId() }] });
+  }
+
+  /** Moves a steering prompt to the queue, even a full one, under the same id. Returns false if there is none. */
+  queueSteering(id: string): boolean {
+    const found = this.steering.find((one) => one.id === id);
+    const steering = this.steering.filter((one) => one !== found);
+    if (found) this.store.change({ steering, queue: [...this.all, { ...found, held: false }] });
+    return !!found;
   }
 
   find(id: string): Prompt {

@@ -85,18 +85,25 @@ describe('a kill between any two writes', () => {
     };
   }
 
-  test('leaves the transcript, the status and what the agent is told as they would have been', async () => {
-    const undisturbed = await converse(Infinity);
-    expect(undisturbed.outcome).toMatchObject({
-      status: 'monitoring',
-      sent: ['one', 'two'],
-      answers: [['r', {}]],
-      steers: 1,
-    });
-    expect(undisturbed.writes).toBeGreaterThan(20);
-    for (let write = 1; write <= undisturbed.writes; write++)
-      expect((await converse(write)).outcome, `after write ${write}`).toEqual(undisturbed.outcome);
-  });
+  test.each([
+    ['at some writes', 13],
+    ['at each write @full', 1],
+  ])(
+    'leaves the transcript, the status and what the agent is told as they would have been, %s',
+    async (_, stride) => {
+      const undisturbed = await converse(Infinity);
+      expect(undisturbed.outcome).toMatchObject({
+        status: 'monitoring',
+        sent: ['one', 'two'],
+        answers: [['r', {}]],
+        steers: 1,
+      });
+      expect(undisturbed.writes).toBeGreaterThan(20);
+      for (let write = 1; write <= undisturbed.writes; write += stride)
+        expect((await converse(write)).outcome, `after write ${write}`).toEqual(undisturbed.outcome);
+    },
+    120_000,
+  );
 });
 
 test('an open question keeps its id, and one that was withdrawn meanwhile is closed', async () => {
@@ -259,6 +266,22 @@ describe('an idle agent', () => {
     await expect.poll(() => app.keeper.isUnneeded).toBe(true);
     await app.submit('two');
     expect(runs.map(({ context }) => context.resume)).toEqual([null, 's1']);
+  });
+
+  test.each([
+    ['a failure', () => emit({ type: 'turnEnded', outcome: 'failed', cause: 'Overloaded' })],
+    [
+      'a usage limit',
+      () => emit({ type: 'turnEnded', outcome: 'failed', cause: 'Limit', limit: { resetsAt: Date.now() + 5 * HOUR } }),
+    ],
+  ])('leaves %s as it was, with Retry', async (_, fail) => {
+    const app = open();
+    await app.submit('one');
+    await emit(session);
+    await fail();
+    const before = [app.pane.view().status, app.chat.state()];
+    await pass(HOUR);
+    expect([app.chat.conversation.agentRun, app.pane.view().status, app.chat.state()]).toEqual([null, ...before]);
   });
 
   test('that is ended just as a prompt is sent is started again for it', async () => {
