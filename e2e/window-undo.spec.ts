@@ -133,6 +133,6 @@ test("a chat's turn ends with its changes, which lead to its diff and its undo",
   await expect(chat.button('Redo turn')).toBeVisible();
   expect(read('notes.txt')).toBe(LINES);
   await end.getByRole('button', { name: /Changed/ }).click();
-  await expect(page.getByRole('region', { name: 'Turn 1' })).toContainText('shell sed');
+  await expect(page.getByRole('region', { name: 'Turn 1', exact: true })).toContainText('shell sed');
   await expect(page.getByRole('main').getByText('new', { exact: true })).toBeVisible();
 });

@@ -96,7 +96,7 @@ END
     body=$(cat)
     printf %s "$body" | tell_the_bus &
   fi
-  cat
+  cat || while read -r _; do :; done
   exit 0
 fi
 

@@ -233,7 +233,8 @@ describe.skipIf(process.platform === 'win32')('the hook command', () => {
   test('is harmless with no tools at all', async () => {
     const pane = paneWith([]);
     await listen(pane.paths);
-    await pane.fire('');
+    // More than a pipe holds, so that a script which leaves it unread always fails.
+    await pane.fire(megabytes(0.25));
   });
 
   test.each([0, 100_000])('gives up on input that stalls after %i bytes', async (bytes) => {
