@@ -60,7 +60,7 @@ test('a first prompt, a setting, a name and an answer are kept, also over a rest
   await toast(page, 'Undo').click();
 
   await press(page, 'settings.open');
-  await page.getByLabel('Address').fill('not an address');
+  await page.getByRole('textbox', { name: 'Address', exact: true }).fill('not an address');
   await page.getByLabel('Font').fill('Courier New');
   await page.keyboard.press('Escape');
   await expect(toast(page, 'Save')).toBeVisible();
@@ -70,7 +70,7 @@ test('a first prompt, a setting, a name and an answer are kept, also over a rest
   const next = await window.open();
   await expect(next.getByTestId('unsent')).toHaveText([/but darker/, /Because/]);
   await press(next, 'settings.open');
-  await expect(next.getByLabel('Address')).toHaveValue('not an address');
+  await expect(next.getByRole('textbox', { name: 'Address', exact: true })).toHaveValue('not an address');
   await expect(next.getByLabel('Font')).toHaveValue('Courier New');
   await expect(next.getByText('Not saved')).toHaveCount(2);
   await press(next, 'workspace.new');
