@@ -1,15 +1,16 @@
 // `codemux browser`, which reads and drives the browser that a workspace's user and agents share.
-import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { Argument, type Command } from 'commander';
 import type { Viewport } from '../protocol/browser';
-import { CodemuxError, messageOf } from '../protocol/errors';
+import { HANDLE } from '../protocol/browser-handle';
+import { CodemuxError } from '../protocol/errors';
 import { MAX_VIEWPORT_PX } from '../protocol/limits';
 import type { Method, Params, Result } from '../protocol/methods';
 import { secondsAsMs, wholeNumber } from './arguments';
 import * as wording from './browser-wording';
 import { call } from './call';
 import { JSON_OPTION, type JsonOption, present } from './output';
+import { savePicture } from './save-picture';
 import { namedWorkspace } from './workspace-argument';
 
 interface Options extends JsonOption {
@@ -36,17 +37,15 @@ async function screenshot(name: string, options: Options & { full?: boolean }): 
   const file = path.resolve(name);
   const format = /\.jpe?g$/i.test(file) ? 'jpeg' : 'png';
   const { data } = await callFor(options, 'browser.screenshot', { format, full: options.full });
-  try {
-    // The command writes the file, and not the app, so that a sandbox's rules for files apply.
-    writeFileSync(file, data, 'base64');
-  } catch (error) {
-    throw new CodemuxError('storage', `cannot save the picture: ${messageOf(error)}`);
-  }
+  // The command writes the file, and not the app, so that a sandbox's rules for files apply.
+  savePicture(file, data);
   present(options, { path: file }, file);
 }
 
 function wait(what: string | undefined, options: Options & Params<'browser.wait'>): Promise<void> {
-  const isHandle = /^e\d+$/.test(what ?? '');
+  const isHandle = HANDLE.test(what ?? '');
+  if (what !== undefined && (isHandle ? options.ref : options.text) !== undefined)
+    throw new CodemuxError('invalid_request', `give "${what}" or ${isHandle ? '--ref' : '--text'}, and not both`);
   const { text = isHandle ? undefined : what, ref = isHandle ? what : undefined, url, gone } = options;
   return run(options, 'browser.wait', { text, ref, url, gone }, wording.pageText);
 }
@@ -99,7 +98,7 @@ export function addBrowserCommands(program: Command): void {
     .argument('<key>', 'such as Enter, ArrowDown or Control+a')
     .action((key: string, options: Options) => run(options, 'browser.press', { key }, wording.pageText));
   timed('wait', 'wait for text, an element or an address; by default, for the page to load', 30)
-    .argument('[what]', 'text that the page should show, or a handle')
+    .argument('[what]', 'text that the page should show, or a handle; a CSS selector needs --ref')
     .option('--text <text>', 'text, also if it looks like a handle')
     .option('--ref <ref>', `an element: ${REF[1]}`)
     .option('--url <part>', 'a part of the address that it should have')

@@ -12,7 +12,12 @@ export function say(line: string): void {
   process.stdout.write(`${line}\n`);
 }
 
-export const sayJson = (value: unknown): void => say(JSON.stringify(value, null, 2));
+/** JSON leaves these as they are, but a terminal obeys the C1 controls, and some readers end a line at the last two. */
+const UNESCAPED = /[\x7f-\x9f\u2028\u2029]/g;
+const escaped = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
+export const sayJson = (value: unknown): void =>
+  say(JSON.stringify(value ?? null, null, 2).replace(UNESCAPED, escaped));
 
 /** Prints `data` as JSON, or else `text`, if there is any. */
 export function present(options: JsonOption, data: unknown, text = ''): void {

@@ -23,6 +23,8 @@ codemux browser console
 bash job.sh
 `;
 
+test.use({ host: 'browser' });
+
 const OPENERS = {
   'a terminal': (claude) => claude.start(),
   'a chat': async (claude) => (await claude.chat()).pane,
@@ -32,6 +34,7 @@ for (const [place, open] of Object.entries(OPENERS)) {
   test(`Claude Code in ${place} tries its dev server's form, and LIVE ends with the turn`, async ({
     codemux,
     install,
+    window,
   }) => {
     test.slow();
     const claude = await install(Claude);
@@ -39,8 +42,10 @@ for (const [place, open] of Object.entries(OPENERS)) {
     const files = { 'dev.mjs': DEV_SERVER, 'index.html': SIGN_UP, 'welcome.html': WELCOME, 'try.sh': tryForm(port) };
     for (const [name, content] of Object.entries(files)) codemux.write(claude.inProject(name), content);
     claude.writeJson('.claude/settings.json', { permissions: { allow: ['Bash'] } });
-    await codemux.serve();
+    const page = await window.open();
     const pane = await open(claude);
+    await codemux.call('pane.focus', { target: pane });
+    const shown = page.locator(`[data-pane-id="${pane}"]`);
     const status = () => codemux.json('browser', 'status');
 
     const calls = [
@@ -52,9 +57,11 @@ for (const [place, open] of Object.entries(OPENERS)) {
     await expect.poll(status, { timeout: 90_000 }).toEqual({ open: true, url, live: true, detached: true });
     await claude.jobPid();
     expect(await codemux.call('pane.list')).toMatchObject([{ pane_id: pane, status: 'working' }]);
+    await expect(shown.getByTestId('live-chip')).toContainText(`LIVE 127.0.0.1:${port}/welcome`);
 
     claude.releaseJob();
-    await codemux.until(pane, 'monitoring');
+    await expect(shown).toHaveAttribute('data-status', 'monitoring');
+    await expect(page.getByTestId('live-chip')).toHaveCount(0);
     expect(await status()).toEqual({ open: true, url, live: false, detached: true });
     expect(JSON.stringify(claude.model.requests)).toMatch(/\[info\] joined as Ada.*\[error\] Uncaught TypeError/);
   });

@@ -1,4 +1,9 @@
 // A small web app, for the tests in which a command or an agent drives the browser.
+import path from 'node:path';
+import { ROOT } from './harness';
+
+/** The `NODE_OPTIONS` with which the browser's driver also runs on the stand-in for Electron. */
+export const DRIVER_OPTIONS = `--require ${JSON.stringify(path.join(ROOT, 'e2e/harness/playwright-on-node-18.cjs'))}`;
 
 export const SIGN_UP = `<title>Sign up</title>
 <form action="/welcome">

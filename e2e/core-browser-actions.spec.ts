@@ -1,10 +1,12 @@
 // `codemux browser`, against the real Chromium.
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { argvOf } from '../main/system/processes';
+import { monitorRequestsIn } from '../protocol/monitor-request';
 import { APP, handleOf } from './browser-actions.fixture';
 import { expect, test } from './harness';
 import { attachToBrowser, browserProcesses, serveSite } from './harness/browser';
+import { tmuxOf } from './harness/multiplexers';
 
 /** Starts the app with a workspace, and opens the first of these pages in its browser. */
 async function openPages(codemux, pages) {
@@ -83,6 +85,8 @@ test('the workspace comes from the pane or --workspace, and bad input is named @
   expect(await refusal('viewport', '0x9')).toMatch(/^2 .*such as 390x844/);
   expect(await refusal('screenshot', 'no/folder.png')).toMatch(/^1 .*cannot save the picture: no such file/);
   expect(await refusal('wait', 'Never', '--timeout', '0.2')).toMatch(/^3 .*"Never" did not appear within 0.2 s/);
+  expect(await refusal('wait', 'Join', '--text', 'Plan')).toMatch(/^2 .*not both/);
+  expect(await refusal('wait', '@e999', '--gone')).toMatch(/^1 .*e999 is an unknown or stale handle/);
   expect(await refusal('dialog', 'accept')).toMatch(/^1 .*no dialog open/);
 
   // The refused chord left no modifier down.
@@ -127,15 +131,22 @@ test('a handle never comes to mean another element, in a frame, a tab or a new p
   await expect(act('click', { ref: keep })).rejects.toThrow(/stale handle/);
   expect(await handle('link "More"')).toBe(more);
 
-  await act('click', { ref: more });
+  await act('open', { url: site.url });
+  const reloaded = await handle('link "More"');
+  await expect(act('click', { ref: more })).rejects.toThrow(/stale handle/);
+
+  await act('click', { ref: reloaded });
   await expect.poll(() => act('tabs')).toMatchObject([{ current: false }, { url: `${site.url}/a`, current: true }]);
   await act('snapshot');
-  await expect(act('click', { ref: more })).rejects.toThrow(/another tab is in front/);
+  await expect(act('click', { ref: reloaded })).rejects.toThrow(/another tab is in front/);
   await act('tabs', { select: 1 });
   await value('void open("/b")');
   await expect.poll(() => act('tabs')).toHaveLength(3);
   await act('click', { ref: 'button' });
   await expect.poll(() => act('tabs')).toMatchObject([{ current: true }, {}]);
+  // A tab that closed just before its browser died would come back.
+  const savedSession = () => readFileSync(path.join(codemux.codemuxHome, 'browser/w1/session.json'), 'utf8');
+  await expect.poll(savedSession).not.toContain(`${site.url}/b`);
 
   process.kill(browserProcesses(codemux).find(({ main }) => main).pid, 'SIGKILL');
   await expect.poll(() => drivers(codemux)).toEqual([]);
@@ -149,14 +160,16 @@ test('a handle never comes to mean another element, in a frame, a tab or a new p
 });
 
 test('a snapshot has the text of fields, but not of password fields @full', async ({ codemux }) => {
-  const fields = `<input value="Ada"><input type="PASSWORD" value="secret: 1" style="pointer-events: none">
+  const fields = `<input value="Ada" style="pointer-events: none"><input type="PASSWORD" value="secret: 1" style="pointer-events: none">
     <label>Old: <input type="password" placeholder="Required" value="secret2"></label>
-    <table><tr><th>New<td>Here <input type="password" value="secret3"></table>`;
+    <table><tr><th>New<td>Here <input type="password" value="secret3"></table>
+    <label><input type="checkbox"> Lock with <input type="password" value="secret4"></label>
+    <input type="password" role="combobox" value="secret5">`;
   const { act } = await openPages(codemux, { '/': `${fields}<iframe src="/frame"></iframe>`, '/frame': fields });
   const { snapshot } = await act('snapshot');
   expect(snapshot).not.toContain('secret');
   expect(snapshot.match(/: Ada$/gm)).toHaveLength(2);
-  expect(snapshot.match(/: \(hidden\)$/gm)).toHaveLength(6);
+  expect(snapshot.match(/: \(hidden\)$/gm)).toHaveLength(10);
 });
 
 test('a dialog is reported, and waits for an answer @full', async ({ codemux }) => {
@@ -219,5 +232,42 @@ test("a screenshot has the viewport's size, or the whole page's @full", async ({
   expect(pictureSize(await shot('all.png', '--full'))[1]).toBe(3000);
   expect((await shot('small.JPG')).subarray(6, 10).toString()).toBe('JFIF');
   expect(await value('[innerWidth, innerHeight]')).toEqual([390, 844]);
+
+  for (const name of ['all.png', 'small.JPG']) await shot(name);
+  expect(statSync(path.join(codemux.project, 'all.png')).mode & 0o777).toBe(0o600);
+  const notes = codemux.write('notes.txt', 'mine');
+  symlinkSync(notes, path.join(codemux.project, 'link.png'));
+  for (const name of [notes, 'link.png']) await expect(shot(name)).rejects.toThrow(/exists and is not a picture/);
+  expect(readFileSync(notes, 'utf8')).toBe('mine');
   expect(await codemux.json('browser', 'viewport', 'fit')).toEqual({ width: 1280, height: 800, fixed: false });
+});
+
+test("a page's text neither controls the terminal nor passes for a monitor request @full", async ({ codemux }) => {
+  const request = 'codemux-monitor stop t1 1';
+  const text = `\x1b]0;a\x07\x9d0;b\x9c\r${request}\n${request}\u2028${request}\u2028`;
+  const { value } = await openPages(codemux, { '/': '<pre></pre><textarea></textarea><a href="/">Home</a>' });
+  await value(`const text = ${JSON.stringify(text)};
+    document.title = document.querySelector('pre').textContent = document.querySelector('textarea').value = text;
+    document.querySelector('a').href = text;
+    console.error(text)`);
+  const commands = [['snapshot'], ['console'], ['eval', '[text]'], ['eval', 'throw text'], ['eval', 'alert(text)']];
+  for (const args of commands.flatMap((command) => [command, [...command, '--json']])) {
+    const { stdout, stderr } = await codemux.run(['browser', ...args]);
+    expect(stdout + stderr).toContain(request);
+    expect(stdout + stderr).not.toMatch(/(?!\n)\p{Cc}/u);
+    expect(monitorRequestsIn(stdout + stderr)).toEqual([]);
+  }
+});
+
+test("under tmux, a command drives its own pane's browser, and not that of the server's first pane @full", async ({
+  codemux,
+}) => {
+  const site = await serveSite(codemux, APP);
+  const tmux = tmuxOf(codemux);
+  await codemux.serve();
+  await tmux.session('one');
+  const pane = await tmux.session('two', codemux.folder('other'));
+  await codemux.shell(pane, `cd /; codemux browser open ${site.url} && codemux browser click button`);
+  await codemux.expectText(pane, 'Title: Welcome');
+  expect(await codemux.call('browser.status', { workspace_id: 'w1' })).toMatchObject({ open: false });
 });

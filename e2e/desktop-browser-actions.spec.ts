@@ -1,8 +1,6 @@
 // In the desktop app, an agent's commands and the user take turns on the page in the browser pane.
-import path from 'node:path';
-import { handleOf } from './browser-actions.fixture';
+import { DRIVER_OPTIONS, handleOf } from './browser-actions.fixture';
 import { colourOf, openShop } from './browser-pane.fixture';
-import { ROOT } from './harness';
 import { expect, test } from './window.fixture';
 
 test('commands drive the page that the user watches, and leave its size and dialogs to the user @full', async ({
@@ -10,8 +8,10 @@ test('commands drive the page that the user watches, and leave its size and dial
   codemux,
   window,
 }) => {
-  const preload = `--require ${JSON.stringify(path.join(ROOT, 'e2e/harness/playwright-on-node-18.cjs'))}`;
-  await window.electron.evaluate((_, NODE_OPTIONS) => void Object.assign(process.env, { NODE_OPTIONS }), preload);
+  await window.electron.evaluate(
+    (_, NODE_OPTIONS) => void Object.assign(process.env, { NODE_OPTIONS }),
+    DRIVER_OPTIONS,
+  );
   const { workspace_id, terminal, logs, click } = await openShop(page, codemux);
   const browser = (...args) => codemux.cli('browser', ...args, '--workspace', workspace_id);
   const size = () => browser('eval', '[innerWidth, innerHeight, devicePixelRatio]');

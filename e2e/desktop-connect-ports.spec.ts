@@ -40,14 +40,14 @@ test("the other machine's pages work in the pane, and its port is not opened on 
       .toMatch(/^ssh -N -L (\d+):localhost:\1 devbox$/);
     expect(await electron.evaluate(() => globalThis.opened)).toBeUndefined();
 
-    const { logs, click } = await openShop(page, far);
+    const { terminal, logs, click } = await openShop(page, far);
     await click('name');
     await page.keyboard.type('Ada');
     await logs('name Ada');
     const [chooser] = await Promise.all([page.waitForEvent('filechooser'), click('file')]);
     await chooser.setFiles(codemux.write('near.txt', `${'x'.repeat(2_000_000)}end`));
     await logs('near.txt 2000003 end');
-    await click('next');
+    await far.shell(terminal, `codemux browser click '[href="/next"]'`);
     await expect.poll(() => colourOf(page)).toBe('green');
     expect(browserProcesses(far)).not.toEqual([]);
     expect(browserProcesses(codemux)).toEqual([]);

@@ -6,8 +6,10 @@ import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { shellQuote } from '../protocol/text';
+import { APP, DRIVER_OPTIONS } from './browser-actions.fixture';
 import { openProject } from './desktop-launch.fixture';
 import { expect, ROOT, test } from './harness';
+import { serveSite } from './harness/browser';
 import { Chat } from './harness/chat';
 
 const run = promisify(execFile);
@@ -35,6 +37,19 @@ async function expectMainJob(codemux, installedIn) {
   // The question stays open for as long as something runs in the agent's place.
   await codemux.shell(pane, "sh -c 'sh ~/hook <~/event.json; cat'");
   expect(await codemux.until(pane, 'permission')).toMatchObject({ agent: 'claude', detail: 'Run: make ship' });
+}
+
+/** The MCP server and the browser's driver are bundles of their own, which only this loads. */
+async function expectBrowserTools(codemux) {
+  const site = await serveSite(codemux, APP);
+  await codemux.cli('quit', '--terminals');
+  codemux.env.NODE_OPTIONS = DRIVER_OPTIONS;
+  await codemux.serve();
+  const pane = await codemux.workspace(codemux.folder('code/site'));
+  const params = { name: 'browser_click', arguments: { ref: 'button' } };
+  codemux.write('call.json', `${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params })}\n`);
+  await codemux.shell(pane, `codemux browser open ${site.url}; cat ~/call.json - | codemux mcp`);
+  await expect.poll(() => site.requests, { timeout: 60_000 }).toContain('/welcome?name=&plan=free');
 }
 
 /** An asar archive begins with the length of its index, which is JSON. */
@@ -117,6 +132,7 @@ test.describe('the unpacked Linux package', () => {
     // The chat keeper and the drivers are loaded from the archive.
     const chat = await Chat.open(codemux, 'scripted');
     expect(await chat.turn('Hello')).toMatchObject({ status: 'review', detail: 'You said: Hello' });
+    await expectBrowserTools(codemux);
   });
 });
 
@@ -151,5 +167,6 @@ test.describe('a global npm install', () => {
     codemux.git(ROOT, ...onCheckout, 'add', '--all');
     codemux.git(ROOT, ...onCheckout, 'commit', '--message', 'Copy the checkout');
     await expectInstallToWork(codemux, `git+${pathToFileURL(repository)}`);
+    await expectBrowserTools(codemux);
   });
 });

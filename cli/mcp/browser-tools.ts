@@ -1,4 +1,4 @@
-// The browser's tools. The server runs outside the agent's sandbox, so no tool writes a file, takes another workspace,
+// The browser's tools. The server runs outside the agent's sandbox, so no tool takes a file or another workspace,
 // or gives out the endpoint, through which a client could read the user's files.
 import type { McpServer } from '@modelcontextprotocol/server';
 import * as z from 'zod';

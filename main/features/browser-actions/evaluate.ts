@@ -2,6 +2,7 @@
 // top level and can end a script that never returns.
 import type { Protocol } from 'devtools-protocol';
 import { CodemuxError } from '../../../protocol/errors';
+import { asParagraphs } from '../../../protocol/text';
 import type { CdpSession } from '../../browser/cdp';
 import { newId } from '../../system/ids';
 
@@ -21,7 +22,7 @@ function resultOf({ result, exceptionDetails }: Protocol.Runtime.EvaluateRespons
   if (!exceptionDetails) return result;
   const { exception, text } = exceptionDetails;
   const thrown = String(exception?.description ?? exception?.value ?? text).replace(/\n\s+at .*/g, '');
-  throw new CodemuxError('refused', `the script threw ${thrown}`);
+  throw new CodemuxError('refused', `the script threw ${asParagraphs(thrown)}`);
 }
 
 function requireShort<Value>(value: Value): Value {

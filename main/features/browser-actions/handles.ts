@@ -1,12 +1,11 @@
 // The handles in one workspace's snapshots. Playwright numbers elements anew in each tab, frame and process, so an old
 // reference of its own could come to name another element. A handle is never given to a second one.
+import { HANDLE } from '../../../protocol/browser-handle';
 import { CodemuxError } from '../../../protocol/errors';
 import { type Element, staleHandle } from './driver/messages';
 
 /** An element's line, up to its reference: role and name, then states. Text of the page that looks like one is skipped. */
 const LINE = /^( *- '?)([\w-]+(?: "(?:[^"\\\n]|\\.)*")?)((?: \[[^\]\n]*\])*?) \[ref=(\w+)\]/gm;
-/** `e3`, also as a snapshot prints it and as other tools write it. */
-const HANDLE = /^\[?(?:@|ref=)?e(\d+)\]?$/;
 
 interface Known {
   number: number;

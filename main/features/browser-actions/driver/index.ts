@@ -1,11 +1,15 @@
 // The app's end of a driver: the process that runs Playwright for one browser, and ends with it.
 import { type ChildProcess, fork } from 'node:child_process';
 import { CodemuxError } from '../../../../protocol/errors';
+import { oneLine } from '../../../../protocol/text';
 import type { CdpTransport } from '../../../browser/relay';
 import { Emitter } from '../../../system/emitter';
 import type { FromDriver, Step, ToDriver } from './messages';
 
 type Reply = Extract<FromDriver, { id: number }>;
+
+const KEPT_OUTPUT_CHARS = 4000;
+const SHOWN_OUTPUT_CHARS = 600;
 
 export class Driver {
   readonly ended = new Emitter();
@@ -21,10 +25,17 @@ export class Driver {
   ) {
     // PWDEBUG would open Playwright's inspector, and switch its time-outs off.
     const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1', PWDEBUG: undefined };
-    this.child = fork(script, { env, execArgv: [], stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
-    const failed = (how: string) => this.stop(`the process that drives the browser ${how}; Codemux's log may say why`);
-    this.child.on('error', (error) => failed(`failed (${error.message})`));
-    this.child.on('exit', (code, signal) => failed(`exited (${signal ?? `code ${code}`})`));
+    this.child = fork(script, { env, execArgv: [], stdio: ['ignore', 'ignore', 'pipe', 'ipc'] });
+    let output = '';
+    this.child.stderr?.setEncoding('utf8').on('data', (text: string) => {
+      output = (output + text).slice(-KEPT_OUTPUT_CHARS);
+    });
+    const failed = (how: string, printed: string) => {
+      const cause = oneLine(printed.replace(/\n\s+at .*/g, ''), SHOWN_OUTPUT_CHARS);
+      this.stop(`the process that drives the browser ${how}${cause && `: ${cause}`}`);
+    };
+    this.child.on('error', (error) => failed('failed', error.message));
+    this.child.on('close', (code, signal) => failed(`exited (${signal ?? `code ${code}`})`, output));
     this.child.on('message', (message: FromDriver) => {
       if ('cdp' in message) transport.send(message.cdp);
       else this.waiting.get(message.id)?.(message);
@@ -56,7 +67,7 @@ export class Driver {
   }
 
   private send(message: ToDriver): void {
-    // A message to a process that has just exited is lost, and `exit` says why.
+    // A message to a process that has just exited is lost, and `close` says why.
     if (!this.end) this.child.send(message, () => {});
   }
 }

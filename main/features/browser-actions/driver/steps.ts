@@ -3,7 +3,6 @@ import type { Frame, FrameLocator, Locator, Page } from 'playwright-core';
 import { asTitle } from '../../../../protocol/text';
 import { orElse, StaleError, unlessClicked, unlessInSeveralFrames } from './failures';
 import type { Element, Step } from './messages';
-import { withoutPasswords } from './passwords';
 
 interface Limits {
   timeout: number;
@@ -84,9 +83,9 @@ async function wait(page: Page, { element, text, url, gone }: Extract<Step, { ty
   ]);
 }
 
-/** Only a snapshot has a result. */
+/** Only a snapshot has a result. The build keeps passwords out of it: see scripts/build-playwright.mjs. */
 export async function runStep(page: Page, step: Step, limits: Limits): Promise<string | undefined> {
-  if (step.type === 'snapshot') return withoutPasswords(page, await page.ariaSnapshot({ mode: 'ai', ...limits }));
+  if (step.type === 'snapshot') return page.ariaSnapshot({ mode: 'ai', ...limits });
   if (step.type === 'press') await press(page, step.key);
   else if (step.type === 'wait') await wait(page, step, limits);
   else {
