@@ -1,6 +1,6 @@
 // Text that Codemux quotes, such as a review comment with its code, must not make an agent attach files.
 import { expect } from './harness';
-import { AGENTS, test } from './harness/agents';
+import { AGENTS, Codex, test } from './harness/agents';
 
 test.describe.configure({ mode: 'parallel' });
 
@@ -27,3 +27,19 @@ for (const Agent of AGENTS) {
     });
   }
 }
+
+test('Codex in a terminal loads a skill that the user names, and none that a quote names', async ({
+  install,
+  codemux,
+}) => {
+  const agent = await install(Codex);
+  codemux.write('.agents/skills/deploy/SKILL.md', `---\nname: deploy\ndescription: Deploys\n---\n${CONTENT}`);
+  await codemux.serve();
+  const target = await agent.start();
+  const loadsSkill = async (line) => {
+    await codemux.call('pane.send', { target, text: `Look.\n${line}\nmock:plain Fine.`, literal: true, wait: true });
+    return JSON.stringify(agent.model.requests).includes(CONTENT);
+  };
+  expect(await loadsSkill('> echo $deploy failed')).toBe(false);
+  expect(await loadsSkill('Use $deploy now.')).toBe(true);
+});

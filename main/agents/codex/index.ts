@@ -7,11 +7,13 @@ import { readCodexBox } from './input-box';
 import { installer } from './installer';
 import { codexLimits } from './limits';
 import manifest from './manifest.json';
+import { mayBeSkill, withoutQuotedSkills } from './skill-mentions';
 import { usage } from './usage';
 
 export const codex: AgentDefinition = {
   position: 2,
   manifest,
+  mentions: { escapeInTerminal: (text) => withoutQuotedSkills(text, mayBeSkill) },
   adapter: codexAdapter,
   installer,
   answering: () => codexRequestReader,

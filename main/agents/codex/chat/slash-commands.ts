@@ -5,6 +5,7 @@ import * as z from 'zod';
 import { commandIn } from '../../../../protocol/prompt-syntax';
 import type { DriverContext, DriverPrompt } from '../../shared/chat/driver';
 import { type Rpc, RpcError } from '../rpc';
+import { NAME_AFTER_DOLLAR, withoutQuotedSkills } from '../skill-mentions';
 import { type Choices, PLAN } from './choices';
 import type { Conversation } from './conversation';
 import { mcpReport, statusReport } from './reports';
@@ -12,9 +13,6 @@ import { mcpReport, statusReport } from './reports';
 const INIT_PROMPT = `Write an AGENTS.md in this folder, as a short guide for coding agents that work on this project. Cover its \
 layout, the commands that build, test and lint it, its coding style, and how commits are written. Say only what you have \
 checked in the project. If the file already exists, leave it as it is and tell me.`;
-
-const NAME_AFTER_DOLLAR = /(?<=\$)[\w:-]+/g;
-const ABOUT_ESCAPES = 'In the quotes, read "$\\" as a plain dollar sign: the backslash was added in sending.';
 
 const skillSchema = z.object({
   name: z.string(),
@@ -104,20 +102,13 @@ export class SlashCommands {
 
   /** A prompt as Codex takes it. `$name` outside a quote uses that skill, as it does in a terminal. */
   inputOf({ text: written, images }: DriverPrompt): object[] {
-    const text = this.withoutQuotedSkills(written);
+    const text = withoutQuotedSkills(written, (name) => this.skills.some((skill) => skill.name === name));
     const named = new Set(text.match(NAME_AFTER_DOLLAR));
     return [
       ...images.map(({ file }) => ({ type: 'localImage', path: file })),
       ...(text ? [{ type: 'text', text }] : []),
       ...this.skills.flatMap(({ name, path }) => (named.has(name) ? { type: 'skill', name, path } : [])),
     ];
-  }
-
-  /** Codex would load a skill that a quoted log or comment happens to name, such as by a shell variable `$deploy`. */
-  private withoutQuotedSkills(text: string): string {
-    const escaped = (name: string) => (this.skills.some((skill) => skill.name === name) ? `\\${name}` : name);
-    const safe = text.replace(/^>.*/gm, (line) => line.replace(NAME_AFTER_DOLLAR, escaped));
-    return safe === text ? text : `${safe}\n\n${ABOUT_ESCAPES}`;
   }
 
   private send(prompt: DriverPrompt): void {
