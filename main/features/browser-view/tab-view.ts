@@ -9,6 +9,8 @@ import type { StagedFiles } from './staged-files';
 const JPEG_QUALITY = 80;
 /** The width of the frames while only peeks show the page. */
 const PEEK_WIDTH = 960;
+/** A frame that seems older than this is not late: the clock has been set back. */
+const MAX_LATE_SECONDS = 5;
 
 interface Listeners {
   onFrame(frame: PageFrame): void;
@@ -39,10 +41,14 @@ export class TabView {
     { onFrame, onReport }: Listeners,
   ) {
     this.helpers = new PageHelpers(cdp, targetId, onReport);
-    cdp.on('Page.screencastFrame', ({ sessionId, data, metadata }) => {
-      // The browser drops frames while it waits for this, and the one that it drops may be the page's last.
+    let newest = 0;
+    cdp.on('Page.screencastFrame', ({ sessionId, data, metadata: { timestamp = 0, deviceWidth, deviceHeight } }) => {
+      // The browser encodes several frames at once, so an older one may come last, and would stay on a still page.
+      if (timestamp >= newest || timestamp < newest - MAX_LATE_SECONDS) {
+        newest = timestamp;
+        onFrame({ data, width: Math.round(deviceWidth), height: Math.round(deviceHeight) });
+      }
       cdp.tell('Page.screencastFrameAck', { sessionId });
-      onFrame({ data, width: Math.round(metadata.deviceWidth), height: Math.round(metadata.deviceHeight) });
     });
   }
 
@@ -51,7 +57,8 @@ export class TabView {
     if (this.isFullSize !== undefined) this.cdp.tell('Page.stopScreencast');
     this.isFullSize = isFullSize;
     const maxWidth = isFullSize ? undefined : PEEK_WIDTH;
-    this.cdp.tell('Page.startScreencast', { format: 'jpeg', quality: JPEG_QUALITY, maxWidth });
+    // The browser drops frames while it is busy with earlier ones. Without `sendLastFrame`, that may be the page's last.
+    this.cdp.tell('Page.startScreencast', { format: 'jpeg', quality: JPEG_QUALITY, maxWidth, sendLastFrame: true });
   }
 
   /** Does not wait for the page, which may be busy. */

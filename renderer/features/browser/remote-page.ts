@@ -48,7 +48,7 @@ export class RemotePage {
       const bitmap = await createImageBitmap(blobOf(data, 'image/jpeg'));
       if (canvas.width !== bitmap.width) canvas.width = bitmap.width;
       if (canvas.height !== bitmap.height) canvas.height = bitmap.height;
-      canvas.getContext('bitmaprenderer')?.transferFromImageBitmap(bitmap);
+      canvas.getContext('bitmaprenderer', { alpha: false })?.transferFromImageBitmap(bitmap);
       onDrawn({ width, height });
     };
     machine.on(
