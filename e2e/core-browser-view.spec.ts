@@ -45,3 +45,18 @@ test('a page streams only while a window that is not hidden shows it @full', asy
   await client.call('browser_view.detach', { view_id });
   await expectSilence();
 });
+
+test('commands for terminals and agents refuse a browser pane, and the others take it @full', async ({ codemux }) => {
+  await codemux.serve();
+  const terminal = await codemux.workspace();
+  const { pane_id } = await codemux.call('browser_view.show', { workspace_id: 'w1', split: 'right' });
+  for (const args of [['read'], ['send', 'hi'], ['send', '--shell', 'ls'], ['keys', 'Enter']]) {
+    const { stderr } = await codemux.run([args[0], pane_id, ...args.slice(1)]);
+    expect(stderr).toContain(`${pane_id} is a browser, which`);
+  }
+  expect(await codemux.status(pane_id)).toBe('idle');
+  await codemux.call('pane.close', { target: terminal });
+  await codemux.call('workspace.close', { workspace_id: 'w1' });
+  await codemux.call('closed.reopen', {});
+  expect(await codemux.call('pane.list')).toMatchObject([{ pane_id, kind: 'browser', pid: null }]);
+});

@@ -23,7 +23,10 @@ export function createPane(record: PaneRecord, workspace: PaneWorkspace, parts: 
 export function asTerminal(pane: AnyPane): TerminalPane {
   if (pane.kind === 'terminal') return pane;
   throw new CodemuxError('refused', `${pane.id} is a ${pane.kind}, which has no terminal`, {
-    cli: 'use codemux send for a prompt, and codemux answer for a question',
+    cli:
+      pane.kind === 'chat'
+        ? 'use codemux send for a prompt, and codemux answer for a question'
+        : 'see codemux browser --help',
   });
 }
 
