@@ -16,6 +16,9 @@ const ROWS = {
   drag: `<div draggable="true" ondragstart="event.dataTransfer.setData('text', 'parcel')">Drag</div>`,
   drop: `<div ondragover="return false" ondrop="console.log('dropped', event.dataTransfer.getData('text'))">Drop</div>`,
   date: '<input id="date" type="date" value="2030-01-02">',
+  colour: '<input id="colour" type="color" value="#102030">',
+  // It is filled only when used, so that the other tests need not wait for it.
+  many: `<select id="many" onpointerdown="this.innerHTML = Array.from({ length: 2500 }, (_, n) => '<option>Town ' + n).join(''); this.selectedIndex = 1000"></select>`,
   freeze: `<button onclick="console.log('freezing'); for (;;);">Freeze</button>`,
   // To a browser, localhost is another site than 127.0.0.1, so this frame has a process of its own.
   frame: `<iframe></iframe><script>document.querySelector('iframe').src = '//localhost:' + location.port + '/frame'</script>`,

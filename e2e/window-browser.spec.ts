@@ -120,16 +120,76 @@ inOneApp(() => {
     await picker.fill('2030-03-04');
     await logs('date 2030-03-04');
     await picker.blur();
+    await click('colour');
+    await expect(picker).toHaveValue('#102030');
+    await picker.fill('#ff8000');
+    await logs('colour #ff8000');
+    await picker.blur();
+    await click('date');
+    await page.keyboard.press('Space');
+    await expect(picker).toHaveValue('2030-03-04');
+    await picker.blur();
 
     await click('frame');
     const menu = await page.getByRole('listbox').boundingBox();
     const picture = await input.boundingBox();
     expect(menu.y - picture.y).toBeGreaterThan(at('frame').position.y);
-    await expect(page.getByRole('option', { name: 'One' })).toBeFocused();
+    await expect(page.getByRole('listbox')).toBeFocused();
     await page.keyboard.press('ArrowDown');
-    await expect(page.getByRole('option', { name: 'Two' })).toBeFocused();
     await page.keyboard.press('Enter');
     await logs('framed Two');
+  });
+
+  test('a long select menu opens at its choice, and finds an option as it is typed @full', async ({
+    page,
+    codemux,
+  }) => {
+    const { logs, click } = await openShop(page, codemux);
+    const menu = page.locator('select[aria-label="Options"]');
+    await click('many');
+    await expect(menu.locator(':checked')).toHaveText('Town 1000');
+    await expect(menu.locator(':checked')).toBeInViewport();
+    await page.keyboard.type('Town 2499\n');
+    await logs('many Town 2499');
+    await expect(page.getByRole('textbox', { name: 'Page' })).toBeFocused();
+
+    await click('size');
+    await expect(menu).toBeFocused();
+    await expectAccessible(page, '[role="dialog"]');
+    await page.keyboard.press('Escape');
+    await expect(page.getByRole('textbox', { name: 'Page' })).toBeFocused();
+  });
+
+  test('keys work the active one of two browser panes, and then the one that is left @full', async ({
+    page,
+    codemux,
+  }) => {
+    const { workspace_id } = await openShop(page, codemux, () => page.keyboard.press('Control+Shift+Alt+4'));
+    const addresses = page.getByRole('textbox', { name: 'Address' });
+    await page.keyboard.press('Control+Shift+W');
+    await expect(addresses).toHaveCount(0);
+    const { pane_id } = await codemux.call('browser_view.show', { workspace_id, split: 'down' });
+    await expect(addresses).toHaveCount(1);
+    await page.keyboard.press('Control+Shift+3');
+    await expect(addresses).toHaveCount(2);
+    const newer = paneIn(page, pane_id);
+    await newer.getByTestId('page-input').click();
+    await expect(newer).toHaveAttribute('data-active', 'true');
+    await page.keyboard.press('Control+L');
+    await expect(newer.getByRole('textbox', { name: 'Address' })).toBeFocused();
+    await page.keyboard.press('Control+Shift+W');
+    await expect(addresses).toHaveCount(1);
+    await page.getByTestId('page-input').click();
+    await page.keyboard.press('Control+L');
+    await expect(addresses).toBeFocused();
+  });
+
+  test('a click in the page clears the mark as unread @full', async ({ page, codemux }) => {
+    const { workspace_id, terminal, click } = await openShop(page, codemux);
+    await codemux.call('workspace.mark', { workspace_id, unread: true });
+    await expect(card(page, terminal)).toHaveAttribute('data-status', 'review');
+    await click('name');
+    await expect(card(page, terminal)).toHaveAttribute('data-status', 'idle');
   });
 
   test('the toolbar has page tabs, viewport presets, the console and Find @full', async ({ page, codemux }) => {

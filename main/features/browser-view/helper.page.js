@@ -2,7 +2,7 @@
 // reports what a picture of the page leaves out. The value of this script is the object that helpers.ts calls.
 (() => {
   /** @typedef {{ name: string, mimeType: string, parts: string[] }} StagedFile */
-  const MAX_OPTIONS = 2000;
+  const MAX_OPTIONS = 10_000;
   const MAX_LABEL_CHARS = 500;
   const PICKERS = /** @type {const} */ (['date', 'datetime-local', 'month', 'week', 'time', 'color']);
   const PICKER_ICON_PX = 24;
@@ -127,9 +127,12 @@
     replaceDefault(event, () => {
       choosing = select;
       select.focus();
-      const shown = [...select.options].filter((option) => getComputedStyle(option).display !== 'none');
-      const listed = shown.slice(0, MAX_OPTIONS).map((option) => ({
-        index: option.index,
+      // An option's own `index` is counted anew each time.
+      const shown = [...[...select.options].entries()].filter(
+        ([, option]) => getComputedStyle(option).display !== 'none',
+      );
+      const listed = shown.slice(0, MAX_OPTIONS).map(([index, option]) => ({
+        index,
         label: option.label.slice(0, MAX_LABEL_CHARS),
         group: option.closest('optgroup')?.label.slice(0, MAX_LABEL_CHARS) ?? '',
         disabled: option.matches(':disabled'),
@@ -137,26 +140,38 @@
       report({ type: 'select', rect: rectOf(select), selected: select.selectedIndex, options: listed });
     });
   }
-  on('mousedown', (event, target) => event.button === 0 && openMenu(event, target));
-  on('keydown', (event, target) => {
-    const opensByArrow = event.altKey || navigator.platform.startsWith('Mac');
-    if ([' ', 'Enter', 'F4', ...(opensByArrow ? ['ArrowUp', 'ArrowDown'] : [])].includes(event.key))
-      openMenu(event, target);
-  });
 
-  on('click', (event, input) => {
+  /** @param {Event} event @param {Element} input */
+  function openPicker(event, input) {
     const type = PICKERS.find((one) => input.matches(`input[type=${one}]:enabled:not([readonly])`));
     if (!type || !(input instanceof HTMLInputElement)) return;
-    const rect = rectOf(input);
-    const { paddingRight, borderRightWidth } = getComputedStyle(input);
-    const iconEnd = rect.x + rect.width - Number.parseFloat(paddingRight) - Number.parseFloat(borderRightWidth);
-    // A click on the text of a date, or on its label, only puts the caret there.
-    if (type !== 'color' && event.clientX < iconEnd - PICKER_ICON_PX) return;
     replaceDefault(event, () => {
       choosing = input;
       const { value, min, max, step } = input;
-      report({ type: 'picker', rect, field: { type, value, min, max, step } });
+      report({ type: 'picker', rect: rectOf(input), field: { type, value, min, max, step } });
     });
+  }
+
+  /** @param {Element} input @param {MouseEvent} pointer */
+  function isOverIcon(input, { clientX }) {
+    const { paddingRight, borderRightWidth } = getComputedStyle(input);
+    const iconEnd =
+      input.getBoundingClientRect().right - Number.parseFloat(paddingRight) - Number.parseFloat(borderRightWidth);
+    return clientX >= iconEnd - PICKER_ICON_PX;
+  }
+
+  on('mousedown', (event, target) => event.button === 0 && openMenu(event, target));
+  // A click on the text of a date, or on its label, only puts the caret there.
+  on('click', (event, target) => {
+    if (target.matches('input') && (target.matches('[type=color]') || isOverIcon(target, event)))
+      openPicker(event, target);
+  });
+  on('keydown', (event, target) => {
+    const { key, altKey } = event;
+    const isArrow = key === 'ArrowUp' || key === 'ArrowDown';
+    const opensEither = key === ' ' || key === 'F4' || (isArrow && altKey);
+    if (opensEither) openPicker(event, target);
+    if (opensEither || key === 'Enter' || (isArrow && navigator.platform.startsWith('Mac'))) openMenu(event, target);
   });
 
   /** @param {Element} field */

@@ -53,7 +53,7 @@ export class PageStream {
   send(viewer: Viewer, input: PageInput): void {
     // The page would get the input only after its dialog, when the user no longer means it.
     if (!this.viewers.includes(viewer) || this.tab?.state.dialog) return;
-    if (viewer !== this.leader && input.type !== 'mouseMoved') this.lead(viewer);
+    if (viewer.room && viewer !== this.leader && input.type !== 'mouseMoved') this.lead(viewer);
     viewer.noteInput(input);
     this.tabView?.send(input, viewer.staged);
   }

@@ -73,9 +73,9 @@ export function Browser({ pane, active, tools, overlay, children }: BrowserProps
   const work = useEffectEvent((control: Control) => controls[control]());
   useEffect(() => {
     const panes = panesOnScreen(machine);
-    panes.set(workspace_id, work);
-    return () => void (panes.get(workspace_id) === work && panes.delete(workspace_id));
-  }, [machine, workspace_id]);
+    panes.set(paneId, work);
+    return () => void panes.delete(paneId);
+  }, [machine, paneId]);
 
   const focus = useEffectEvent(() => {
     const found = KEYBOARD_TARGETS.map((selector) => stage.current?.querySelector<HTMLElement>(selector)).find(Boolean);

@@ -6,8 +6,10 @@ import { CONTROLS, type Control, panesOnScreen } from './controls';
 import { showBrowser } from './show';
 
 const work = (control: Control) =>
-  onWorkspace((machine, { id }) => {
-    const pane = panesOnScreen(machine).get(id);
+  onPane((machine, { id }) => {
+    const panes = panesOnScreen(machine);
+    // A workspace has a second browser pane once a closed one is reopened.
+    const pane = panes.get(id) ?? [...panes.values()][0];
     if (pane) pane(control);
     else showHint('That needs the browser on screen.');
   });

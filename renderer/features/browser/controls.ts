@@ -15,5 +15,5 @@ export const CONTROLS = [
 ] as const;
 export type Control = (typeof CONTROLS)[number];
 
-/** For each workspace whose browser pane is on screen, the function that works one of its controls. */
+/** By the id of each browser pane on screen, the function that works one of its controls. */
 export const panesOnScreen = perMachine(() => new Map<string, (control: Control) => void>());

@@ -67,8 +67,8 @@ export function Pane({ tab, paneId }: { tab: Tab; paneId: string }) {
         data-pane-id={paneId}
         data-status={pane.status.status}
         data-active={active}
-        // A click in the active pane marks its result as seen. A browser has none, and saving would delay the click.
-        onPointerDownCapture={active && pane.kind === 'browser' ? undefined : activate}
+        // A click in the active pane marks it as seen. That saves the layout, which would delay a click in a page.
+        onPointerDownCapture={active && pane.kind === 'browser' && !pane.status.unseen ? undefined : activate}
         onContextMenuCapture={() => setClickedFile(pointedFile.current)}
         onFocus={onFocus}
       >
