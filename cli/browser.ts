@@ -126,9 +126,9 @@ export function addBrowserCommands(program: Command): void {
     .action((words: string[], options: Options) =>
       run(options, 'browser.viewport', { size: sizeOf(words) }, wording.viewportText),
     );
-  command('dialog', "answer the page's alert, confirm or prompt")
+  command('dialog', "answer the page's alert, confirm, prompt or login")
     .addArgument(new Argument('<answer>').choices(['accept', 'dismiss']))
-    .argument('[text]', 'the answer to a prompt')
+    .argument('[text]', 'the answer to a prompt, or USER:PASSWORD for a login')
     .action((answer: string, text: string | undefined, options: Options) =>
       run(options, 'browser.dialog', { accept: answer === 'accept', text }, wording.pageText),
     );

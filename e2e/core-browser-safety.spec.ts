@@ -1,10 +1,11 @@
 // What a page in a workspace's browser cannot reach, and who can attach to that browser.
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { pathToFileURL } from 'node:url';
 import { WebSocket } from 'ws';
-import { expect, test } from './harness';
+import { expect, ROOT, test } from './harness';
 import { attachToBrowser, browserProcesses, serveSite } from './harness/browser';
 import { needs } from './harness/needs';
 import { dial, freePort, pairDevice } from './harness/remote';
@@ -59,14 +60,15 @@ test('a page reaches its own server, and none of Codemux’s, under any name', a
 
   expect(await page.evaluate(answers, `${site.url}/?next=http://localhost:${hook_port}/`)).toBe(true);
   expect(await page.evaluate(answers, `${site.url}/to?${encodeURIComponent(codemux.url)}`)).toBe(false);
-  for (const url of [codemux.url.replace('http', 'ws'), endpoint]) {
+  const sockets = [endpoint, ...SPELLINGS.map((host) => codemux.url.replace('http://127.0.0.1', `ws://${host}`))];
+  for (const url of sockets) {
     expect(await page.evaluate(`(${opens})('${url}')`)).toBe(false);
   }
   // The browser stopped them. A server that refuses a handshake gives another message.
   const logged = async () => (await codemux.call('browser.console', { workspace_id: 'w1' })).map(({ text }) => text);
   await expect
     .poll(async () => (await logged()).filter((text) => /^WebSocket.*NOT_RESOLVED/.test(text)))
-    .toHaveLength(2);
+    .toHaveLength(sockets.length);
   await expect(codemux.call('browser.open', { workspace_id: 'w1', url: codemux.url })).rejects.toThrow("Codemux's own");
 });
 
@@ -168,4 +170,37 @@ test('tools share the page, and one that sends nonsense or closes the browser en
     url: `${site.url}/`,
     live: true,
   });
+});
+
+test('a tool cannot write the user’s files, or get past the check of addresses @full', async ({ codemux }) => {
+  const { browser, context, page, site } = await start(codemux);
+  const [root, tab] = [await browser.newBrowserCDPSession(), await context.newCDPSession(page)];
+  const { targetId } = (await tab.send('Target.getTargetInfo')).targetInfo;
+  const download = { behavior: 'allow', downloadPath: codemux.home };
+  for (const [session, method, params] of [
+    [root, 'Browser.setDownloadBehavior', download],
+    [tab, 'Page.setDownloadBehavior', download],
+    [root, 'Target.exposeDevToolsProtocol', { targetId }],
+    [root, 'Target.sendMessageToTarget', { targetId, message: '{}' }],
+    [root, 'PWA.install', { manifestId: site.url }],
+    [root, 'Extensions.loadUnpacked', { path: codemux.project }],
+  ]) {
+    await expect(session.send(method, params), method).rejects.toThrow("Codemux's browser");
+  }
+  await page.setContent('<a href="data:,1" download="a.csv">Save</a>');
+  const [saved] = await Promise.all([page.waitForEvent('download'), page.click('a')]);
+  expect(readFileSync(await saved.path(), 'utf8')).toBe('1');
+});
+
+test('a tool that is stopped, as by Ctrl+Z, does not hold new tabs for good @full', async ({ codemux }) => {
+  const { site, page, endpoint } = await start(codemux);
+  const script = `require('playwright-core').chromium.connectOverCDP('${endpoint}').then(() => console.log('attached'))`;
+  const tool = spawn(process.execPath, ['-e', script], { cwd: ROOT, env: codemux.env });
+  codemux.cleanUps.push(() => tool.kill('SIGKILL'));
+  await once(tool.stdout, 'data');
+  tool.kill('SIGSTOP');
+  await page.evaluate(`void open('${site.url}/?popup', '', 'noopener')`);
+  await expect.poll(() => site.requests, { timeout: 15_000 }).toContain('/?popup');
+  // The tool that answers stays attached.
+  await expect(page.getByText('Shop')).toBeVisible();
 });

@@ -12,6 +12,10 @@ const PAGES = {
     response.writeHead(302, { 'Set-Cookie': 'user=ada; HttpOnly', Location: '/account' }).end(),
   '/account': ({ headers }, response) => response.end(`Signed in as ${headers.cookie ?? 'nobody'}`),
   '/unsaved': '<textarea autofocus></textarea><script>onbeforeunload = (event) => event.preventDefault()</script>',
+  '/staging': ({ headers }, response) =>
+    headers.authorization === `Basic ${btoa('ada:a:b')}`
+      ? response.end('Signed in')
+      : response.writeHead(401, { 'WWW-Authenticate': 'Basic realm="Staging"' }).end(),
   '/report': (_, response) => response.writeHead(200, { 'Content-Disposition': 'attachment; filename=a.csv' }).end('1'),
 };
 
@@ -178,4 +182,38 @@ test('the browser asks for nothing that a page did not ask for @full', async ({ 
   const addresses = JSON.parse(readFileSync(log, 'utf8')).events.flatMap(({ params }) => params?.url || []);
   const hosts = addresses.filter((url) => url.startsWith('http')).map((url) => new URL(url).host);
   expect([...new Set(hosts)]).toEqual([`127.0.0.1:${site.port}`]);
+});
+
+test('a server that wants a password gets a dialog, which can be answered, dismissed or left @full', async ({
+  codemux,
+}) => {
+  const { site, workspace_id } = await start(codemux);
+  const answer = (accept, text) => codemux.call('browser.dialog', { workspace_id, accept, text });
+  const run = async (script) => (await codemux.call('browser.eval', { workspace_id, script })).value;
+  const asks = { dialog: { type: 'login', message: expect.stringContaining(site.url) } };
+  expect(await open(codemux, workspace_id, `${site.url}/staging`)).toMatchObject(asks);
+  expect(await open(codemux, workspace_id, `${site.url}/account`)).toMatchObject({ dialog: null, loading: false });
+  await open(codemux, workspace_id, `${site.url}/staging`);
+  expect(await answer(false)).toMatchObject({ dialog: null });
+  expect(await codemux.call('browser.network', { workspace_id })).toMatchObject([{ status: 401 }]);
+
+  await open(codemux, workspace_id, `${site.url}/staging`);
+  await expect(answer(true, 'ada')).rejects.toThrow('USER:PASSWORD');
+  expect(await answer(true, 'ada:wrong')).toMatchObject(asks);
+  expect(await answer(true, 'ada:a:b')).toMatchObject({ dialog: null, url: `${site.url}/staging` });
+  expect(await pageText(codemux, workspace_id)).toBe('Signed in');
+  expect(await run("(await fetch('/staging?more')).status")).toBe(200);
+});
+
+test('a page does not keep every object that it has logged @full', async ({ codemux }) => {
+  const { site, workspace_id } = await start(codemux);
+  const browser_path = codemux.write('with-gc', '#!/bin/sh\nexec chromium --js-flags=--expose-gc "$@"\n', 0o755);
+  await codemux.call('settings.update', { browser_path });
+  await open(codemux, workspace_id, `${site.url}/account`);
+  const run = async (script) => (await codemux.call('browser.eval', { workspace_id, script })).value;
+  // The page's own console keeps the last 1,000.
+  await run(
+    'window.first = new WeakRef({}); console.log(first.deref()); for (let i = 0; i < 1100; i++) console.log(i)',
+  );
+  await expect.poll(() => run('gc(); !first.deref()')).toBe(true);
 });

@@ -1,6 +1,8 @@
 // Pointing at the elements of a real page, and what a chat's agent then gets.
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
+import fc from 'fast-check';
+import { OBSCURE, oddNumber, oddText, seeded } from '../main/system/fuzz.fixture';
 import { reachApp } from '../main/system/rpc/control-client';
 import { test } from './chat.fixture';
 import { expect } from './harness';
@@ -117,4 +119,35 @@ test('an agent gets the element as it was picked, with the page’s text quoted 
   await codemux.call('workspace.close', { workspace_id });
   await codemux.call('closed.delete', { ids: [workspace_id] });
   await expect.poll(() => statSync(file, { throwIfNoEntry: false })).toBeUndefined();
+});
+
+test('any place in any document gives an element or a clear refusal, and so does any comment @full', async ({
+  codemux,
+  chat,
+}) => {
+  const [workspace_id] = chat.pane.split(':');
+  const page = await openPage(codemux, workspace_id);
+  const call = (method, params) =>
+    codemux.call(`browser_pointing.${method}`, params).catch(({ code, message }) => {
+      expect(code, message).not.toBe('internal_error');
+      expect(message).not.toMatch(OBSCURE);
+      expect(message).not.toMatch(/could not read/);
+    });
+  const number = fc.oneof(fc.integer({ min: 0, max: 600 }), oddNumber, fc.constant(1e308));
+  const relative = fc.constantFrom('focused', 'same', 'parent', 'child', 'previous', 'next');
+  const steps = fc.tuple(fc.oneof(fc.record({ x: number, y: number }), relative), oddText);
+  const { seed, numRuns } = seeded(12);
+  for (const [index, url] of [
+    page.url(),
+    'about:blank',
+    'data:image/svg+xml,<svg xmlns="http://www.w3.org/2000/svg"><rect width="900" height="900"/></svg>',
+    `data:text/html,<form style="height: 700px">${['matches', 'attributes', 'parentElement', 'parentNode'].map((name) => `<input name="${name}" autofocus>`)}`,
+  ].entries()) {
+    await page.goto(url);
+    for (const [at, comment] of fc.sample(steps, { seed: seed + index, numRuns })) {
+      await call('point', { workspace_id, at });
+      const pick = await call('pick', { workspace_id, at });
+      if (pick) await call('send', { pick_id: pick.pick_id, pane_id: chat.pane, comment: comment.slice(0, 200_000) });
+    }
+  }
 });

@@ -9,9 +9,12 @@ import { expect, test } from './harness';
 import { MODULES } from './harness/agents/agent';
 import { browserProcesses, serveSite } from './harness/browser';
 import { needs } from './harness/needs';
+import { puppet } from './harness/puppet';
 
 const PAGES = {
   '/docs': '<title>Docs</title><h1>Docs</h1>',
+  '/busy': `<body style="background: rgb(0, 128, 0)"><iframe src="/docs" hidden></iframe>
+    <script>console.log({ a: 1 }, document.body); new Worker('data:,'); fetch('/docs'); throw new Error('Oops')</script>`,
   '/cart': `<title>Cart</title><h1>Cart</h1>
     <button onclick="document.title = 'Bought'; document.body.style.background = 'rgb(0, 128, 0)'">Buy</button>`,
 };
@@ -103,6 +106,25 @@ test('Playwright MCP drives the page that the user is watching', async ({ codemu
   await window.open();
   await call('browser_navigate', { url: `${site.url}/cart?again` });
   await expect.poll(() => status(codemux)).toMatchObject({ url: `${site.url}/cart?again`, live: true });
+});
+
+test('Playwright MCP does not light LIVE while it is idle and the user browses', async ({ codemux, window }) => {
+  const file = program('playwright-mcp');
+  const { site, pane } = await watchCart({ codemux, window });
+  const call = await startMcp(codemux, file, environmentOf((await codemux.pane(pane)).pid));
+  const agent = await puppet(codemux, pane);
+  await agent.prompt();
+  await call('browser_snapshot');
+  expect(await status(codemux)).toMatchObject({ live: true });
+  await agent.hook('Stop');
+  await agent.prompt();
+
+  await codemux.call('browser_view.open', { workspace_id: 'w1', url: `${site.url}/busy` });
+  await expect.poll(() => shownColour(window.page)).toBe('green');
+  await codemux.call('browser_view.new_tab', { workspace_id: 'w1' });
+  await codemux.call('browser_view.open', { workspace_id: 'w1', url: `${site.url}/cart?new` });
+  await expect.poll(() => status(codemux)).toMatchObject({ url: `${site.url}/cart?new` });
+  expect(await status(codemux)).toMatchObject({ live: false });
 });
 
 test('agent-browser drives it too', async ({ codemux, window }) => {

@@ -7,9 +7,12 @@ export interface Viewport {
   height: number;
 }
 
-/** An `alert`, `confirm` or `prompt`, or the question before leaving a page. The page waits until it is answered. */
+/**
+ * An `alert`, `confirm` or `prompt`, the question before leaving a page, or a server's request for a login, whose answer
+ * is `USER:PASSWORD`. The page waits until it is answered.
+ */
 export interface PageDialog {
-  type: 'alert' | 'confirm' | 'prompt' | 'beforeunload';
+  type: 'alert' | 'confirm' | 'prompt' | 'beforeunload' | 'login';
   message: string;
   default_text: string;
 }

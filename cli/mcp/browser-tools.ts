@@ -111,9 +111,9 @@ function addActingTools(server: McpServer): void {
     },
   });
   addTool(server, 'browser_dialog', {
-    description: "Accept or dismiss the page's alert, confirm or prompt.",
+    description: "Accept or dismiss the page's alert, confirm, prompt or login.",
     effect,
-    input: { accept: z.boolean(), text: z.string().optional().describe('The answer to a prompt') },
+    input: { accept: z.boolean(), text: z.string().optional().describe('For a prompt, or USER:PASSWORD for a login') },
     run: (input, { call }) => call('browser.dialog', input).then(wording.pageText),
   });
   addTool(server, 'browser_tabs', {

@@ -38,8 +38,7 @@ export function webAddress(typed: string): string {
 
 const ADVICE: Record<string, string> = {
   'net::ERR_CONNECTION_REFUSED': 'check that its server is running',
-  'net::ERR_BLOCKED_BY_CLIENT': "it leads to one of Codemux's own ports, which pages may not reach",
-  'net::ERR_INVALID_AUTH_CREDENTIALS': 'it asks for a password, so open it as http://USER:PASSWORD@HOST',
+  'net::ERR_BLOCKED_BY_CLIENT': "it leads to one of Codemux's own servers, which pages may not reach",
 };
 
 /** `cause` is the browser's name for the error. */

@@ -14,6 +14,7 @@ import { FORBIDDEN_UPGRADE, listen } from '../system/rpc/web';
 import type { SettingsFile } from '../system/settings/settings-file';
 import { Store } from '../system/store';
 import type { CdpTransport } from './relay';
+import { dropWhenStopped, isWork } from './tool-activity';
 import { ENDPOINT_VARIABLES } from './variables';
 
 const VERSION = 1;
@@ -29,9 +30,6 @@ const commandSchema = z.object({
 
 /** `/WORKSPACE/SECRET`, and then the terminal id of the pane that the address was given to. */
 const ADDRESS = /^\/(w\d+)\/([\da-f]+)(?:\/([\w-]+))?\/?$/;
-/** The commands that read a page or act on it. A client that is only connected also sends some, whenever a page loads. */
-const IS_WORK =
-  /^(?:(?:Input|Accessibility|DOM|DOMSnapshot)\.(?!enable)|Runtime\.(?:evaluate|callFunctionOn)|Page\.(?:navigate|reload|capture|print|handle|bringToFront|close)|Target\.(?:create|close|activate)Target|Emulation\.setDeviceMetrics|(?:Network|Storage)\.\w+Cookie)/;
 const WEBSOCKET_ERROR = 1011;
 
 export interface EndpointUse {
@@ -150,14 +148,19 @@ export class Endpoint {
       client.resume();
     }
     if (client.readyState !== client.OPEN) return transport.close();
-    transport.onmessage = (message) =>
-      client.bufferedAmount > MAX_UNREAD_BYTES ? client.terminate() : client.send(JSON.stringify(message));
+    const onSent = dropWhenStopped(client);
+    transport.onmessage = (message) => {
+      if (client.bufferedAmount > MAX_UNREAD_BYTES) return client.terminate();
+      client.send(JSON.stringify(message));
+      onSent(message);
+    };
     transport.onclose = () => client.close();
     client.on('close', () => transport.close());
     client.on('message', (data: Buffer) => {
       try {
-        const { params, ...command } = commandSchema.parse(JSON.parse(data.toString()));
-        if (IS_WORK.test(command.method)) this.parts.onUse(use);
+        const json = data.toString();
+        const { params, ...command } = commandSchema.parse(JSON.parse(json));
+        if (isWork(command.method, json)) this.parts.onUse(use);
         transport.send({ ...command, params: params ?? {} });
       } catch (error) {
         client.send(JSON.stringify({ error: { code: -32600, message: messageOf(error) } }));

@@ -7,6 +7,7 @@ import { consoleText } from './console-text';
 
 const MAX_ENTRIES = 1000;
 const MAX_TEXT_CHARS = 4000;
+const RELEASES_EVERY = 100;
 const LEVELS: Record<string, ConsoleEntry['level']> = {
   verbose: 'debug',
   debug: 'debug',
@@ -51,7 +52,10 @@ const sourceOf = ({ url, lineNumber }: { url?: string; lineNumber?: number } = {
 export function recordConsole(cdp: CdpSession, tab_id: string, log: Log<ConsoleEntry>): void {
   const add = (kind: string, text: string, source: string | null) =>
     log.add({ tab_id, at: Date.now(), level: LEVELS[kind] ?? 'info', text: cut(text), source });
+  let calls = 0;
   cdp.on('Runtime.consoleAPICalled', ({ type, args, stackTrace }) => {
+    // The page would otherwise keep every object that it has logged, in case this session asks about it.
+    if (++calls % RELEASES_EVERY === 0) cdp.tell('Runtime.releaseObjectGroup', { objectGroup: 'console' });
     if (type !== 'endGroup') add(type, consoleText(args), sourceOf(stackTrace?.callFrames[0]));
   });
   cdp.on('Runtime.exceptionThrown', ({ exceptionDetails: details }) => {

@@ -1,8 +1,8 @@
 // Lets a CDP client, such as Playwright, share the browser's one pipe. The client gets a browser session of its own,
 // which stands in for the root, so it sees only its own events and leaves the others undisturbed.
 import type { Protocol } from 'devtools-protocol';
-import { BLANK_PAGE, isWebAddress } from './address';
 import type { CdpMessage, CdpSession } from './cdp';
+import { refusalOf } from './refusals';
 
 type Attached = Protocol.Target.AttachedToTargetEvent;
 
@@ -22,16 +22,8 @@ export interface RelayedCommand {
   targetId: string | undefined;
 }
 
-const OPENS_AN_ADDRESS = ['Page.navigate', 'Target.createTarget'];
 /** These would end the browser for everyone, so they only disconnect the client. */
 const ENDS_THE_BROWSER = ['Browser.close', 'Browser.crash'];
-
-function refusalOf({ method = '', params }: CdpMessage): string | null {
-  const { url } = (params ?? {}) as { url?: unknown };
-  if (!OPENS_AN_ADDRESS.includes(method) || typeof url !== 'string') return null;
-  const isAllowed = url === '' || url === BLANK_PAGE || url.startsWith('data:') || isWebAddress(url);
-  return isAllowed ? null : "Codemux's browser opens only http and https addresses";
-}
 
 interface Parts {
   /** The browser's own session, and the one that was attached through it for this client. */

@@ -12,7 +12,7 @@ import { Store } from '../system/store';
 import { BLANK_PAGE, isWebAddress, loadFailure, webAddress } from './address';
 import type { CdpSession } from './cdp';
 import type { Chromium } from './chromium';
-import { portOf } from './guard';
+import { isOwnServer } from './guard';
 import { Log } from './records';
 import type { CdpTransport } from './relay';
 import { RunningBrowser } from './running';
@@ -31,6 +31,8 @@ const DEFAULT_METRICS: Metrics = { width: 1280, height: 800, scale: 1 };
 const SAVES_AFTER_MS = 200;
 /** A browser that is told to exit, as at a logout, first closes its tabs. So a tab counts as closed only after this long. */
 const CLOSED_AFTER_MS = 3000;
+/** The browser's errors for what is still a server's answer: an error with no body, and a login that was dismissed. */
+const SERVER_ANSWERS = ['net::ERR_HTTP_RESPONSE_CODE_FAILURE', 'net::ERR_INVALID_AUTH_CREDENTIALS'];
 
 /** A browser with its guard in place. */
 export interface GuardedChromium extends Chromium {
@@ -117,9 +119,9 @@ export class BrowserSession {
   /** The address that `open` would go to. Throws for one that it refuses. */
   allowedAddress(typed: string): string {
     const url = webAddress(typed);
-    const port = portOf(new URL(url));
-    if (!this.parts.guardedPorts().includes(port)) return url;
-    throw new CodemuxError('refused', `port ${port} is one of Codemux's own, which pages may not reach`);
+    const parsed = new URL(url);
+    if (!isOwnServer(parsed, this.parts.guardedPorts())) return url;
+    throw new CodemuxError('refused', `${parsed.host} is one of Codemux's own servers, which pages may not reach`);
   }
 
   /** Resolves once the server has answered, and not when the page has loaded. Throws if it cannot be reached. */
@@ -130,8 +132,7 @@ export class BrowserSession {
     const tab = browser.current ?? (await browser.newTab());
     await tab.interrupt();
     const { errorText, isDownload } = await tab.cdp.send('Page.navigate', { url });
-    // A server's error with no body is still its answer.
-    if (!errorText || isDownload || errorText === 'net::ERR_HTTP_RESPONSE_CODE_FAILURE') return tab;
+    if (!errorText || isDownload || SERVER_ANSWERS.includes(errorText)) return tab;
     throw loadFailure(url, errorText);
   }
 

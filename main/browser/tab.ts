@@ -4,6 +4,7 @@ import type { PageTab, Viewport } from '../../protocol/browser';
 import { asParagraphs, asTitle } from '../../protocol/text';
 import { BLANK_PAGE } from './address';
 import type { CdpSession } from './cdp';
+import { LoginPrompt } from './login-prompt';
 import { NetworkRecorder, type Records, recordConsole } from './records';
 
 /** A page's size, and the device pixels for each CSS pixel. */
@@ -47,6 +48,7 @@ export class Tab {
   readonly ready: Promise<unknown>;
   state: PageTab;
   private readonly network: NetworkRecorder;
+  private readonly login: LoginPrompt;
 
   constructor(private readonly parts: Parts) {
     const { cdp, targetId, saved, records } = parts;
@@ -54,6 +56,7 @@ export class Tab {
     this.targetId = targetId;
     this.state = unloadedTab(saved);
     this.network = new NetworkRecorder(saved.id, records.network);
+    this.login = new LoginPrompt(cdp, (dialog) => this.update({ dialog }));
     this.resize(parts.metrics);
     this.followPage();
     this.record(cdp);
@@ -81,10 +84,20 @@ export class Tab {
     this.cdp.tell('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor: scale, mobile: false });
   }
 
+  /** `text` is for a prompt or a login. */
+  async answerDialog(accept: boolean, text: string | undefined): Promise<void> {
+    const { dialog } = this.state;
+    if (!dialog) return;
+    const promptText = text ?? dialog.default_text;
+    if (dialog.type !== 'login') await this.cdp.send('Page.handleJavaScriptDialog', { accept, promptText });
+    else if (accept) this.login.accept(promptText);
+    else this.login.dismiss();
+  }
+
   /** Stops the page's loading, and ends a script that never would, since that keeps the page from being left. */
   async interrupt(): Promise<void> {
     const { cdp, state } = this;
-    if (state.dialog || state.crashed) return;
+    if (state.crashed || (state.dialog && state.dialog.type !== 'login')) return;
     // While a navigation is pending, even a page that is not frozen gets no commands.
     if (state.loading) cdp.tell('Page.stopLoading');
     const answer = cdp.send('Page.getFrameTree').catch(() => true);
@@ -116,13 +129,18 @@ export class Tab {
     };
     cdp.on('Page.frameNavigated', ({ frame }) => {
       if (frame.id !== targetId) return;
+      this.login.dismiss();
       this.parts.records.console.clear(this.id);
       this.network.navigated(frame.loaderId);
       moved({ url: frame.unreachableUrl ?? frame.url + (frame.urlFragment ?? ''), crashed: false, error_count: 0 });
     });
     cdp.on('Page.navigatedWithinDocument', ({ frameId, url }) => frameId === targetId && moved({ url }));
     cdp.on('Page.frameStartedLoading', ({ frameId }) => frameId === targetId && this.update({ loading: true }));
-    cdp.on('Page.frameStoppedLoading', ({ frameId }) => frameId === targetId && moved({ loading: false }));
+    cdp.on('Page.frameStoppedLoading', ({ frameId }) => {
+      if (frameId !== targetId) return;
+      this.login.dismiss();
+      moved({ loading: false });
+    });
     cdp.on('Page.javascriptDialogOpening', ({ type, message, defaultPrompt = '' }) =>
       this.update({ dialog: { type, message: asParagraphs(message), default_text: defaultPrompt } }),
     );

@@ -113,9 +113,8 @@ export class PageActions {
 
   async answerDialog(accept: boolean, text: string | undefined, call: Call): Promise<PageSummary> {
     const tab = this.session.current;
-    const dialog = tab?.state.dialog;
-    if (!dialog) throw new CodemuxError('not_found', 'the page has no dialog open');
-    await tab.cdp.send('Page.handleJavaScriptDialog', { accept, promptText: text ?? dialog.default_text });
+    if (!tab?.state.dialog) throw new CodemuxError('not_found', 'the page has no dialog open');
+    await tab.answerDialog(accept, text);
     await sleep(REACTION_MS);
     await this.letLoad(call);
     return this.summary();

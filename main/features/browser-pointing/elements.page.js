@@ -7,19 +7,27 @@
 /** @type {{ pointedElement?: Element }} */
 const memory = /** @type {object} */ (globalThis);
 
+// A form's field hides the form's own member of that name. These helpers avoid the members that a field may be named like.
+
+/** @type {(element: Element, selector: string) => boolean} */
+const matches = (element, selector) => Element.prototype.matches.call(element, selector);
+
+/** @type {(element: Element) => ParentNode | null} */
+const parentNodeOf = (element) => Reflect.get(Node.prototype, 'parentNode', element);
+
+/** @type {(element: Element) => Element | null} */
+const parentOf = (element) => Reflect.get(Node.prototype, 'parentElement', element);
+
+/** @param {ParentNode | null} parent */
+const childrenOf = (parent) =>
+  /** @type {Element[]} */ ([...(parent?.childNodes ?? [])].filter(({ nodeType }) => nodeType === Node.ELEMENT_NODE));
+
 /** @param {Element} element */
 const frameDocument = (element) =>
-  (element.matches('iframe, frame') && /** @type {HTMLIFrameElement} */ (element).contentDocument) || null;
+  (matches(element, 'iframe, frame') && /** @type {HTMLIFrameElement} */ (element).contentDocument) || null;
 
 /** @param {Element} element */
 const rootOf = (element) => /** @type {Document | ShadowRoot} */ (element.getRootNode());
-
-/**
- * A form's `children` is its field of that name, if it has one.
- * @param {ParentNode | null} parent
- */
-const childrenOf = (parent) =>
-  /** @type {Element[]} */ ([...(parent?.childNodes ?? [])].filter(({ nodeType }) => nodeType === Node.ELEMENT_NODE));
 
 /**
  * The shadow host or the frame that the element is inside.
@@ -97,7 +105,7 @@ const drawnChildren = (parent) =>
  * @returns {Element | null}
  */
 function drawnParent(element) {
-  const parent = element.parentElement ?? hostOf(element);
+  const parent = parentOf(element) ?? hostOf(element);
   return parent && getComputedStyle(parent).display === 'contents' ? drawnParent(parent) : parent;
 }
 
@@ -131,7 +139,7 @@ function namesOf(element) {
     return value ? `${tag}[${name}=${JSON.stringify(value)}]` : [];
   });
   const classes = [...element.classList].filter((name) => name === CSS.escape(name)).slice(0, 2);
-  const position = childrenOf(element.parentNode).indexOf(element) + 1;
+  const position = childrenOf(parentNodeOf(element)).indexOf(element) + 1;
   const withClasses = [tag, ...classes].join('.');
   return [...(id ? [`#${CSS.escape(id)}`] : []), ...attributes, withClasses, `${withClasses}:nth-child(${position})`];
 }
@@ -144,9 +152,9 @@ function namesOf(element) {
 function selectorOf(element) {
   const root = rootOf(element);
   const steps = [];
-  for (let step = /** @type {Element | null} */ (element); step; step = step.parentElement) {
-    const siblings = childrenOf(step.parentNode);
-    const isOwn = (/** @type {string} */ name) => siblings.every((other) => other.matches(name) === (other === step));
+  for (let step = /** @type {Element | null} */ (element); step; step = parentOf(step)) {
+    const siblings = childrenOf(parentNodeOf(step));
+    const isOwn = (/** @type {string} */ name) => siblings.every((other) => matches(other, name) === (other === step));
     steps.unshift(namesOf(step).find(isOwn) ?? `:nth-child(${siblings.indexOf(step) + 1})`);
     if (root.querySelectorAll(steps.join(' > ')).length <= 1) break;
   }
@@ -162,9 +170,9 @@ function htmlOf(element) {
   // In a document without a window, the copy loads no image and runs no custom element's code.
   const copy = document.implementation.createHTMLDocument().importNode(element, true);
   for (const part of [copy, ...copy.querySelectorAll('*')]) {
-    if (part.matches('script, style')) part.replaceChildren();
-    if (part.matches('input[type=password i], input[type=hidden i]')) part.removeAttribute('value');
-    for (const attribute of part.attributes)
+    if (matches(part, 'script, style')) part.replaceChildren();
+    if (matches(part, 'input[type=password i], input[type=hidden i]')) part.removeAttribute('value');
+    for (const attribute of Reflect.get(Element.prototype, 'attributes', part))
       if (attribute.name !== 'class' && attribute.value.length > 200)
         attribute.value = `${attribute.value.slice(0, 100)}…`;
   }

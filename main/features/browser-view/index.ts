@@ -65,8 +65,10 @@ export function start(deps: Dependencies): Feature & { browserViewers: BrowserVi
     'browser_view.close_tab': (request) => sessionOf(request).closeTab(request.tab_id),
     'browser_view.viewport': (request) => sessionOf(request).setViewport(request.viewport),
     // Another window, or an agent, may have answered first.
-    'browser_view.answer_dialog': ({ accept, text: promptText, ...request }) =>
-      sessionOf(request).current?.cdp.tell('Page.handleJavaScriptDialog', { accept, promptText }),
+    'browser_view.answer_dialog': ({ accept, text, ...request }) =>
+      sessionOf(request)
+        .current?.answerDialog(accept, text)
+        .catch(() => {}),
     'browser_view.find': async (request) => ({ found: await find(sessionOf(request), request) }),
     'browser_view.console': (request) => {
       const session = sessionOf(request);

@@ -47,10 +47,12 @@ function CommentForm({ workspaceId, pick }: { workspaceId: string; pick: PickedE
   const agent = agents.find(({ id }) => id === chosenId) ?? agents[0];
   const [comment, setComment] = useDraft('pointing', workspaceId);
   const [sending, setSending] = useState(false);
-  const [failure, setFailure] = useState<string>();
+  const [failure, setFailure] = useState<{ pick: PickedElement; text: string }>();
   const field = useFocusOnMount<HTMLTextAreaElement>(pick);
   const canSend = !!agent && comment.trim() !== '' && !sending;
-  const problem = agent ? failure : 'No agent runs in this workspace. Start one; your comment is kept.';
+  const problem = agent
+    ? failure?.pick === pick && failure.text
+    : 'No agent runs in this workspace. Start one; your comment is kept.';
 
   const close = () => stopPointing(machine, workspaceId);
 
@@ -58,7 +60,7 @@ function CommentForm({ workspaceId, pick }: { workspaceId: string; pick: PickedE
     try {
       await machine.client.call('browser_pointing.send', { pick_id: pick.pick_id, pane_id: recipient.id, comment });
     } catch (error) {
-      setFailure(`Not sent: ${messageOf(error)}. Your comment is kept.`);
+      setFailure({ pick, text: `Not sent: ${messageOf(error)}. Your comment is kept.` });
       return false;
     }
     showToast(`Sent to ${paneName(recipient)}`, { label: 'Show', run: () => showPane(machine, recipient.id) });
