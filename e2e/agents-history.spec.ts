@@ -1,6 +1,6 @@
 // The transcripts of the real agents, in terminals.
 import { expect } from './harness';
-import { AGENTS, Claude, Codex, test } from './harness/agents';
+import { AGENTS, Claude, Cline, Codex, test } from './harness/agents';
 
 const search = async (codemux, text) => JSON.parse(await codemux.cli('search', text));
 
@@ -91,6 +91,14 @@ test('Claude Code: a session from before /clear is resumed in a new tab, with it
   expect(await search(codemux, 'heron')).toHaveLength(2);
 });
 
+test('Cline: a session in a folder that an option names is found', async ({ install, codemux }) => {
+  const cline = await install(Cline);
+  await codemux.serve();
+  const pane = await cline.start({ command: `cp -r ~/.cline/data ../data; ${cline.command} --data-dir ../data` });
+  await cline.turn(pane, 'Remember the heron.');
+  expect((await codemux.call('pane.reply', { target: pane })).text).toBe('Remember the heron.');
+});
+
 test('Claude Code: a long paste, and a prompt typed during a turn, are found as they were typed', async ({
   install,
   codemux,
@@ -126,4 +134,8 @@ test('Claude Code: a session that has moved to a terminal and back is found once
   expect(await panesFound()).toEqual([terminal, terminal]);
   const moved = await move(terminal);
   expect(await panesFound()).toEqual([moved, moved]);
+
+  // The first chat has no session any more, so its Resume leads to a pane that has.
+  await codemux.call('pane.close', { target: moved });
+  expect([terminal, moved]).toContain((await codemux.call('history.resume', { pane_id: chat.pane })).pane_id);
 });

@@ -63,6 +63,64 @@ test('a move refuses a turn, asks before it loses anything, and keeps the mode',
   expect(panes.flatMap(({ id, can_move_session }) => (can_move_session ? id : []))).toEqual([terminal]);
 });
 
+for (const [Agent, keys, shown] of [
+  [Claude, ['BTab', 'BTab'], 'plan mode on'],
+  [Codex, ['BTab'], 'Plan mode'],
+]) {
+  test(`${Agent.label}: a mode that was chosen inside the agent goes to the chat`, async ({ install, codemux }) => {
+    const agent = await install(Agent);
+    await codemux.serve();
+    const pane = await agent.start();
+    // Claude records its mode as it ends, and Codex only with a prompt.
+    if (Agent === Claude) await agent.turn(pane, 'First.');
+    await codemux.cli('keys', pane, ...keys);
+    await codemux.expectText(pane, shown);
+    if (Agent === Codex) await agent.turn(pane, 'First.');
+    await new Chat(codemux, await move(codemux, pane)).expectState({ options: { mode: 'plan' } });
+  });
+}
+
+test('a move outlasts a crash, and the session is never open in two panes', async ({ install, codemux }) => {
+  test.slow();
+  const agent = await install(Claude);
+  await codemux.serve();
+  const first = await agent.start();
+  await agent.turn(first, 'Aardvark.');
+  async function crashWhileMoving(from) {
+    const before = await paneIds(codemux);
+    void codemux.call('pane.move_session', { target: from, confirmed: true }).catch(() => {});
+    let added = '';
+    while (!added) added = (await paneIds(codemux)).find((id) => !before.includes(id));
+    await codemux.kill();
+    await codemux.serve();
+    return added;
+  }
+
+  const chat = new Chat(codemux, await crashWhileMoving(first));
+  await chat.turn('mock:plain Bison.');
+  expect(await said(chat)).toEqual(['Aardvark.', 'Bison.']);
+  expect(toldToModel(agent)).toContain('Aardvark.');
+  await expect(codemux.call('pane.resume', { target: first })).rejects.toThrow('no session to resume');
+
+  const terminal = await crashWhileMoving(chat.pane);
+  expect(await codemux.json('search', 'Bison', '--resume')).toEqual({ pane_id: terminal });
+  await agent.ready(terminal);
+  await agent.turn(terminal, 'Coyote.');
+  expect(toldToModel(agent)).toMatch(/Aardvark\..*Bison\./);
+
+  // A closed chat keeps its session, which the history can meanwhile resume in a terminal.
+  const { session } = (await codemux.call('history.search', { text: 'Coyote' })).hits[0];
+  const again = new Chat(codemux, await move(codemux, terminal));
+  await codemux.call('pane.close', { target: again.pane });
+  await codemux.call('history.resume', { pane_id: terminal, session });
+  await codemux.call('closed.reopen', { id: again.pane });
+  await again.submit('mock:plain Dingo.');
+  await expect
+    .poll(() => again.items('error'))
+    .toMatchObject([{ text: expect.stringContaining(`open in ${terminal}`) }]);
+  await expect(move(codemux, again.pane)).rejects.toThrow(`open in ${terminal}`);
+});
+
 test('a session under tmux leaves its pane open, and one that a chat would not find stays', async ({
   install,
   codemux,

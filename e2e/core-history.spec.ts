@@ -147,7 +147,9 @@ test('a damaged index is rebuilt, and one from a newer version is left alone @fu
   expect(readFileSync(index, 'utf8')).toBe('{"version":2}\n');
 });
 
-test('`read --reply` waits for a reply that is written after the turn has ended @full', async ({ codemux }) => {
+test('`read --reply` waits for a reply that is written after the turn has ended, and gives no earlier one @full', async ({
+  codemux,
+}) => {
   await codemux.serve();
   const agent = await speaker(codemux);
   await agent.turn('One', 'The earlier reply');
@@ -157,4 +159,8 @@ test('`read --reply` waits for a reply that is written after the turn has ended 
   await found(codemux, 'reply');
   appendFileSync(agent.transcript, transcriptLine('assistant', 'The late reply'));
   expect((await reading).text).toBe('The late reply');
+
+  await agent.hook('UserPromptSubmit');
+  await agent.hook('Stop', { last_assistant_message: 'Never written' });
+  await expect(codemux.call('pane.reply', { target: agent.pane })).rejects.toThrow('no reply for the last turn');
 });

@@ -17,7 +17,7 @@ async function conversation(agent, name, content) {
   const HOME = tempFolder();
   mkdirSync(path.dirname(path.join(HOME, name)), { recursive: true });
   writeFileSync(path.join(HOME, name), content);
-  return said(await readConversation(agent, { id: 'abc' }, { HOME }));
+  return said((await readConversation(agent, 'abc', { env: { HOME }, argv: [], cwd: HOME })).messages);
 }
 const ofClaude = (content) => conversation('claude', '.claude/projects/p/abc.jsonl', content);
 

@@ -1,11 +1,11 @@
 // Reads a session's conversation from its agent's own transcript. Transcripts are only ever opened for reading.
 import { constants } from 'node:fs';
 import { open, stat } from 'node:fs/promises';
-import { CodemuxError, messageOf } from '../../protocol/errors';
+import { CodemuxError, codeOf, messageOf } from '../../protocol/errors';
 import { linesIn } from '../system/file-lines';
 import { entriesBelow } from '../system/trees';
 import { definitionOf } from './definitions';
-import type { HistoryFormat, HistoryLog, HistorySource, Message } from './shared/history';
+import type { HistoryFormat, HistoryLaunch, HistoryLog, HistorySource, Message } from './shared/history';
 import type { Payload } from './shared/payload';
 
 type Variables = Record<string, string>;
@@ -24,7 +24,11 @@ export interface Reading {
   messages: Message[];
   /** Null for a format that is always read whole. */
   position: LogPosition | null;
+  /** The latest permission mode in the lines that were read. */
+  mode?: string | null;
 }
+
+const NOTHING: Reading = { messages: [], position: null };
 
 /** Collects messages in order. One without an id is always new. */
 class Messages {
@@ -68,14 +72,17 @@ async function readLog(file: string, log: HistoryLog, before: Reading | null): P
     const kept = before?.position?.inode === inode && before.position.offset < size ? before : null;
     const position = { inode, offset: 0, damagedLines: 0, ...kept?.position };
     const messages = new Messages(kept?.messages ?? [], Math.floor(mtimeMs));
+    let mode: Reading['mode'];
     for await (const { lines, offset } of linesIn(handle, position.offset, size, MAX_LINE_BYTES)) {
       for (const line of lines.map((text) => parsed(text, log.marker))) {
         if (line) messages.add(log.messagesIn(line, messages.byId));
         else position.damagedLines++;
+        const recorded = line ? log.modeIn?.(line) : undefined;
+        if (recorded !== undefined) mode = recorded;
       }
       position.offset = offset;
     }
-    return { messages: messages.all(), position };
+    return { messages: messages.all(), position, mode };
   } finally {
     await handle.close();
   }
@@ -94,6 +101,10 @@ export async function readTranscript(
   return { messages: messages.all(), position: null };
 }
 
+/** Why a transcript could not be read. The JSON parser's own message quotes the file, which may hold secrets. */
+export const causeOf = (error: unknown): string =>
+  error instanceof SyntaxError ? 'it is damaged' : String(codeOf(error) ?? messageOf(error));
+
 export async function findTranscript(place: ReturnType<HistorySource['locate']>): Promise<string | null> {
   if (place === null || typeof place === 'string') return place;
   for await (const { file } of entriesBelow(place.below)) if (file.endsWith(place.endsWith)) return file;
@@ -101,20 +112,17 @@ export async function findTranscript(place: ReturnType<HistorySource['locate']>)
 }
 
 /**
- * The prompts, tool calls and replies of a session, in order. `transcript` is the path that its hooks gave, if any, and
- * `env` has the agent's variables. Null if the agent's transcripts cannot be read, or this session has none.
+ * The prompts, tool calls and replies of a session, as an agent with this launch would find them. Empty if the agent's
+ * transcripts cannot be read, or this session has none.
  */
-export async function readConversation(
-  agent: string,
-  { id, transcript }: { id: string; transcript?: string | null },
-  env: Variables,
-): Promise<Message[] | null> {
+export async function readConversation(agent: string, session: string, launch: HistoryLaunch): Promise<Reading> {
   const format = definitionOf(agent)?.history;
-  const file = format && (transcript ?? (await findTranscript(format.locate(id, env))));
-  if (!format || !file) return null;
+  const file = format && (await findTranscript(format.locate(session, launch)));
+  if (!format || !file) return NOTHING;
   try {
-    return (await readTranscript({ file, format, session: id, env })).messages;
+    return await readTranscript({ file, format, session, env: launch.env });
   } catch (error) {
-    throw new CodemuxError('unavailable', `cannot read the transcript ${file}: ${messageOf(error)}`);
+    if (codeOf(error) === 'ENOENT') return NOTHING;
+    throw new CodemuxError('unavailable', `cannot read the transcript ${file}: ${causeOf(error)}`);
   }
 }

@@ -41,6 +41,8 @@ export interface PaneParts {
   chatsFolder: string;
   chatKeepers: ChatKeepers;
   historyFolder: string;
+  /** Throws if a pane other than this one has the session open. */
+  refuseIfOpenElsewhere(paneId: string, session: string): void;
 }
 
 export interface PaneWorkspace {

@@ -33,7 +33,7 @@ export class Panes {
   private polledAt = 0;
   private isPolling = false;
 
-  constructor(private readonly parts: PaneParts) {
+  constructor(private readonly parts: Omit<PaneParts, 'refuseIfOpenElsewhere'>) {
     parts.terminals.stallsChanged.on(() => {
       for (const pane of this.terminals()) if (!pane.closed) pane.checkKeeper();
     });
@@ -66,6 +66,18 @@ export class Panes {
     );
   }
 
+  /** The pane in which an agent's session is open. */
+  withSession(session: string, except?: string): AnyPane | undefined {
+    return this.all().find((pane) => pane.id !== except && pane.kind !== 'browser' && pane.holdsSession(session));
+  }
+
+  /** Two agents in one session would write over each other's transcript. */
+  readonly refuseIfOpenElsewhere = (paneId: string, session: string): void => {
+    const other = this.withSession(session, paneId);
+    if (other)
+      throw new CodemuxError('refused', `this session is open in ${other.id}; go on there, or close that pane first`);
+  };
+
   byTerminal(terminalId: string | undefined): AnyPane | undefined {
     return this.byTerminalId.get(terminalId ?? '');
   }
@@ -83,10 +95,11 @@ export class Panes {
   /** Creates, renames and closes panes, until the open ones are exactly those of these workspaces. */
   sync(workspaces: (PaneWorkspace & { panes: PaneRecord[] })[]): void {
     const gone = new Map(this.byId);
+    const parts = { ...this.parts, refuseIfOpenElsewhere: this.refuseIfOpenElsewhere };
     for (const workspace of workspaces) {
       for (const record of workspace.panes) {
         gone.delete(record.id);
-        const pane = this.find(record.id) ?? this.add(createPane(record, workspace, this.parts));
+        const pane = this.find(record.id) ?? this.add(createPane(record, workspace, parts));
         pane.rename(record.name);
       }
     }

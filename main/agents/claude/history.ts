@@ -40,11 +40,12 @@ function replyIn(line: Payload, earlier: ReadonlyMap<string, Message>): Message[
 }
 
 export const history: HistorySource = {
-  locate: (session, env) => ({
+  locate: (session, { env }) => ({
     below: path.join(env.CLAUDE_CONFIG_DIR || path.join(homeIn(env), '.claude'), 'projects'),
     endsWith: `${session}.jsonl`,
   }),
-  marker: /"type": ?"(user|assistant|queued_command)"/,
+  marker: /"type": ?"(user|assistant|queued_command|permission-mode)"/,
+  modeIn: (line) => (line.isSidechain ? undefined : (textAt(line, 'permissionMode') ?? undefined)),
   messagesIn(line, earlier) {
     if (line.isSidechain || line.isMeta || line.isCompactSummary) return [];
     // Claude makes up a reply for an API error, and for a turn that needs none.

@@ -1,5 +1,6 @@
 // Cline keeps a session's messages in one JSON file, beside the session's own.
 import { readFile } from 'node:fs/promises';
+import path from 'node:path';
 import { contentAt, type HistorySource, type Message, objectsAt, toolCall } from '../shared/history';
 import { type Payload, textAt } from '../shared/payload';
 import { sessionFile } from './session-file';
@@ -14,6 +15,9 @@ function messagesIn(message: Payload): Message[] {
 }
 
 export const history: HistorySource = {
-  locate: (session, env) => sessionFile(session, env)?.replace(/\.json$/, '.messages.json') ?? null,
+  locate(session, { env, argv, cwd }) {
+    const file = sessionFile(session, env, argv);
+    return file && path.resolve(cwd, file.replace(/\.json$/, '.messages.json'));
+  },
   read: async (file) => objectsAt(JSON.parse(await readFile(file, 'utf8')), 'messages').flatMap(messagesIn),
 };

@@ -12,12 +12,26 @@ const ROLES = new Map<string | null, Message['role']>([
   ['agent_message', 'assistant'],
 ]);
 
+/** A chat's modes, by their sandbox and approval policy. */
+const MODES = new Map([
+  ['read-only on-request', 'read-only'],
+  ['workspace-write on-request', 'workspace'],
+  ['danger-full-access never', 'full-access'],
+]);
+
 export const history: HistorySource = {
-  locate: (session, env) => ({
+  locate: (session, { env }) => ({
     below: path.join(env.CODEX_HOME || path.join(homeIn(env), '.codex'), 'sessions'),
     endsWith: `-${session}.jsonl`,
   }),
-  marker: /"(UserMessage|AgentMessage|CommandExecution|user_message|agent_message)"/,
+  marker: /"(UserMessage|AgentMessage|CommandExecution|user_message|agent_message|turn_context)"/,
+  modeIn(line) {
+    if (line.type !== 'turn_context') return undefined;
+    if (textAt(line, 'payload.collaboration_mode.mode') === 'plan') return 'plan';
+    return (
+      MODES.get(`${textAt(line, 'payload.sandbox_policy.type')} ${textAt(line, 'payload.approval_policy')}`) ?? null
+    );
+  },
   messagesIn(line) {
     if (line.type !== 'event_msg') return [];
     const [id, at] = [textAt(line, 'payload.item.id') ?? '', timeOf(line)];

@@ -3,7 +3,7 @@ import { textAt } from '../shared/payload';
 import { eventLogOf } from './adapter';
 
 export const history: HistorySource = {
-  locate: eventLogOf,
+  locate: (session, { env }) => eventLogOf(session, env),
   marker: /"(user|assistant)\.message"/,
   messagesIn(line) {
     // Only a subagent's events have an `agentId`.

@@ -8,7 +8,7 @@ import { REPLY_TO_SUMMARY } from './usage';
 const NOT_A_PROMPT = /^\s*<(session_context|hook_context|state_snapshot)>/;
 
 export const history: HistorySource = {
-  locate: (session, env) => ({
+  locate: (session, { env }) => ({
     below: path.join(env.GEMINI_CLI_HOME || homeIn(env), '.gemini', 'tmp'),
     endsWith: `-${session.slice(0, 8)}.jsonl`,
   }),

@@ -1,6 +1,7 @@
 // Read-only queries of the SQLite database in which OpenCode keeps its sessions.
-import path from 'node:path';
+import { homeIn } from '../../system/home';
 import { run } from '../../system/processes/run';
+import { findExecutable } from '../../terminals/executables';
 import type { Payload } from '../shared/payload';
 
 export interface Query {
@@ -24,10 +25,12 @@ await Bun.write(Bun.stdout, JSON.stringify(database.query(sql).all(...parameters
 
 /** The agent's program is built with Bun. With `BUN_BE_BUN` it acts as Bun, which has SQLite, and runs none of the agent. */
 async function queryWithBun(query: Query, program: string, env: Record<string, string>): Promise<Payload[]> {
-  // Bun runs what the `bunfig.toml` of its working folder names, so that folder must not be a project's.
-  const args = [`--cwd=${path.dirname(query.file)}`, '--eval', BUN_SCRIPT];
-  const ran = await run(program, args, { ...env, BUN_BE_BUN: '1', CODEMUX_QUERY: JSON.stringify(query) });
-  if (ran?.code !== 0) throw new Error(ran ? 'it is damaged, or in an unknown format' : `${program} did not run`);
+  const file = findExecutable(program, env);
+  // Bun runs what the `bunfig.toml` of its working folder names. The app's folder, or the database's, may be a project's.
+  const args = [`--cwd=${homeIn(env)}`, '--eval', BUN_SCRIPT];
+  const ran = file && (await run(file, args, { ...env, BUN_BE_BUN: '1', CODEMUX_QUERY: JSON.stringify(query) }));
+  if (!ran) throw new Error(`${program} did not run`);
+  if (ran.code !== 0) throw new Error('it is damaged, or in an unknown format');
   return JSON.parse(ran.output);
 }
 

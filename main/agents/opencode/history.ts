@@ -33,7 +33,7 @@ function messageIn({ id, role, at, text, tool, input }: Payload): Message {
 
 export const openCodeHistory = ({ kind }: Variant): HistorySource => ({
   isShared: true,
-  locate(_, env) {
+  locate(_, { env }) {
     const folder = path.join(env.XDG_DATA_HOME || path.join(homeIn(env), '.local', 'share'), kind);
     return path.resolve(folder, env[`${kind.toUpperCase()}_DB`] || `${kind}.db`);
   },

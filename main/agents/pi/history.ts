@@ -5,7 +5,7 @@ import { contentAt, type HistorySource, objectsAt, timeOf, toolCall } from '../s
 import { textAt } from '../shared/payload';
 
 export const history: HistorySource = {
-  locate(session, env) {
+  locate(session, { env }) {
     const folder = env.PI_CODING_AGENT_SESSION_DIR || path.join(env.PI_CODING_AGENT_DIR || '~/.pi/agent', 'sessions');
     return { below: folder.replace(/^~/, () => homeIn(env)), endsWith: `_${session}.jsonl` };
   },

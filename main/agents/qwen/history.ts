@@ -4,7 +4,7 @@ import { type HistorySource, objectsAt, paragraphs, timeOf, toolCall } from '../
 import { textAt, valuesAt } from '../shared/payload';
 
 export const history: HistorySource = {
-  locate(session, env) {
+  locate(session, { env }) {
     const folder = (env.QWEN_RUNTIME_DIR || env.QWEN_HOME || '~/.qwen').replace(/^~/, () => homeIn(env));
     return { below: path.join(folder, 'projects'), endsWith: `${session}.jsonl` };
   },

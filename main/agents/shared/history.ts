@@ -21,6 +21,8 @@ export interface HistoryLog {
   marker: RegExp;
   /** Leave out subagents, and text that the agent has added to the conversation by itself. */
   messagesIn(line: Payload, earlier: ReadonlyMap<string, Message>): Message[];
+  /** The permission mode that this line records, by its id in a chat. Null for one that a resumed session keeps anyway. */
+  modeIn?(line: Payload): string | null | undefined;
 }
 
 /** A file that the agent rewrites, or a database. The session is read whole after each change. */
@@ -32,9 +34,16 @@ interface HistoryDocument {
 
 export type HistoryFormat = HistoryLog | HistoryDocument;
 
+/** How the agent was started. */
+export interface HistoryLaunch {
+  env: Variables;
+  argv: string[];
+  cwd: string;
+}
+
 export type HistorySource = HistoryFormat & {
   /** The transcript of a session whose hooks name none: its path, or a folder to search. Null if there can be none. */
-  locate(session: string, env: Variables): string | { below: string; endsWith: string } | null;
+  locate(session: string, launch: HistoryLaunch): string | { below: string; endsWith: string } | null;
 };
 
 const SUBJECT_FIELDS = ['command', 'commands.*', 'cmd', 'file_path', 'filePath', 'path', 'pattern', 'url', 'query'];

@@ -59,6 +59,13 @@ export class Catalog {
     return found;
   }
 
+  /** A chat whose session has moved cannot continue it. This gives a conversation that can, if one is left. */
+  continuationOf(conversation: Conversation): Conversation {
+    const { session, hasMoved } = conversation.source;
+    if (!hasMoved) return conversation;
+    return this.all().find(({ source }) => source.session === session && !source.hasMoved) ?? conversation;
+  }
+
   /** Deleting a pane deletes its index. An update that was under way just then would write a file of it again. */
   async forgetDeleted(): Promise<void> {
     if (this.known.size === 0) return;
@@ -108,7 +115,12 @@ export class Catalog {
     const logged = pane?.kind === 'terminal' ? pane.sessions.all : this.savedSessions(record);
     const sources: Source[] = logged.map(({ id, ...session }, index) => ({
       ...session,
-      ...{ session: id, isChat: false, isCurrent: pane?.kind === 'terminal' && index === logged.length - 1 },
+      ...{
+        session: id,
+        isChat: false,
+        hasMoved: false,
+        isCurrent: pane?.kind === 'terminal' && index === logged.length - 1,
+      },
       format: definitionOf(session.agent)?.history,
     }));
     if (record.kind !== 'chat') return sources;
@@ -119,7 +131,10 @@ export class Catalog {
     const saved = (pane?.kind === 'chat' ? pane.chat.store : new ChatStore(folder, notices, () => {})).current;
     const session = saved.session ?? saved.moved_session;
     const chat = { agent: record.agent, session, since: 0, resumable: null, isChat: true, isCurrent: !!pane };
-    return [...sources, { ...chat, transcript: transcriptIn(folder), format: chatHistory }];
+    return [
+      ...sources,
+      { ...chat, hasMoved: session !== saved.session, transcript: transcriptIn(folder), format: chatHistory },
+    ];
   }
 
   private savedSessions({ kind, terminal_id }: PaneRecord) {
@@ -128,7 +143,11 @@ export class Catalog {
     // A pane that was closed before there was a history has only its last session, in its own file.
     const saved =
       kind === 'terminal' && log.all.length === 0 && paneStore(paths.panes, terminal_id, notices).loadIfReadable();
-    if (saved) log.follow(saved.state, saved.resumable, () => saved.resumable?.env ?? {});
+    if (saved)
+      log.follow(saved.state, saved.resumable, () => {
+        const { env = {}, command = [], cwd = saved.cwd } = saved.resumable ?? {};
+        return { env, argv: command, cwd };
+      });
     return log.all;
   }
 

@@ -1,8 +1,8 @@
 // One chat, or one session in a terminal, and the updating of its index file from its transcript.
 import { statSync } from 'node:fs';
-import { CodemuxError, codeOf, messageOf } from '../../../protocol/errors';
+import { CodemuxError, messageOf } from '../../../protocol/errors';
 import { counted } from '../../../protocol/text';
-import { findTranscript, type Reading, readTranscript } from '../../agents/history';
+import { causeOf, findTranscript, type Reading, readTranscript } from '../../agents/history';
 import type { HistoryFormat } from '../../agents/shared/history';
 import type { LoggedSession } from '../../panes/terminal/session-log';
 import { Queue } from '../../system/queue';
@@ -22,6 +22,8 @@ export interface Source extends Pick<LoggedSession, 'agent' | 'since' | 'transcr
   /** Null for a chat that has had no prompt. */
   session: string | null;
   isChat: boolean;
+  /** It is a chat whose session has moved to a terminal. */
+  hasMoved: boolean;
   /** It is the latest conversation of an open pane. */
   isCurrent: boolean;
   /** Undefined if the agent's transcripts cannot be read. */
@@ -122,9 +124,7 @@ export class Conversation {
         { file, format, session: session ?? '', env: await this.environment },
         before,
       ).catch((error) => {
-        // The parser's message quotes the file, which may hold secrets.
-        const cause = error instanceof SyntaxError ? 'it is damaged' : (codeOf(error) ?? messageOf(error));
-        throw new Error(`${file} cannot be read (${cause})`);
+        throw new Error(`${file} cannot be read (${causeOf(error)})`);
       });
       const said = read.messages.filter(({ role }) => role !== 'tool');
       const isOver = !isCurrent && Date.now() - (said.at(-1)?.at ?? since) > OVER_AFTER_MS;

@@ -24,7 +24,7 @@ export function start(dependencies: Dependencies): Feature & { lastReply: LastRe
   const catalog = new Catalog(dependencies);
   /** A second click on Resume must find the session that the first has started. */
   const resumes = new Queue();
-  const replyOf: LastReply = (pane) => lastReply(pane, catalog).then(({ text, at }) => ({ text, at }));
+  const replyOf: LastReply = (pane) => lastReply(pane, catalog);
 
   const handlers: Partial<Handlers> = {
     'history.search': (request, connection) => search(catalog.all(), request, connection.signal),
@@ -38,13 +38,14 @@ export function start(dependencies: Dependencies): Feature & { lastReply: LastRe
           role: role === 'user' ? role : 'assistant',
         })),
         count: conversation.index.header?.count ?? 0,
-        is_open: !!paneWith(conversation, panes),
+        is_open: !!paneWith(catalog.continuationOf(conversation), panes),
       };
     },
     'history.resume': ({ pane_id, session, activate }, window) =>
       resumes.run(async () => {
         const layout = sessions.layoutOf(window);
-        const resumed = await resume(catalog.get(pane_id, session), layout, { ...dependencies, catalog });
+        const conversation = catalog.continuationOf(catalog.get(pane_id, session));
+        const resumed = await resume(conversation, layout, { ...dependencies, catalog });
         if (activate) layout.changeEvenIfUnsaved((draft) => activatePane(draft, resumed.pane_id));
         return resumed;
       }),

@@ -1,62 +1,47 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CodemuxError } from '../../../protocol/errors';
 import type { Message } from '../../agents/shared/history';
-import { lastWordsOf } from '../../agents/shared/last-words';
 import type { AnyPane } from '../../panes/kinds';
+import { isRecent, isReply, lacksReply } from '../../panes/terminal/unwritten-reply';
 import type { Catalog } from './catalog';
 import type { Conversation } from './conversation';
 
-/** An agent may report the end of its turn before it has written the reply to its transcript. */
-const WRITTEN_WITHIN_MS = 10_000;
-/** A transcript that is still missing or unreadable after this long is taken to stay so. */
+/** A transcript that is still missing or unreadable this long after a turn is taken to stay so. */
 const READABLE_WITHIN_MS = 1500;
-const COMPARED_CHARS = 40;
 const READ_AGAIN_MS = 50;
 
-interface Ending {
-  reply: Message | undefined;
-  /** A prompt comes after that reply. */
-  hasLaterPrompt: boolean;
-}
-
-function endingOf({ index }: Conversation): Ending {
+/** The messages from the last reply on. */
+function endingOf({ index }: Conversation): Message[] {
   const count = index.header?.count ?? 0;
-  const messageAt = count > 0 ? index.messages() : null;
-  let hasLaterPrompt = false;
-  for (let at = count - 1; messageAt && at >= 0; at--) {
-    const message = messageAt(at);
-    if (message.role === 'user') hasLaterPrompt = true;
-    else if (message.text.trim()) return { reply: message, hasLaterPrompt };
-  }
-  return { reply: undefined, hasLaterPrompt };
-}
-
-/** Compares the transcript with the last words that the agent reported, which may be only a part of its reply. */
-function isBehind({ state: { result }, kind }: AnyPane, { reply, hasLaterPrompt }: Ending, withinMs: number): boolean {
-  if (kind === 'chat' || result?.outcome !== 'finished') return false;
-  const age = Date.now() - result.at;
-  if (age < 0 || age > withinMs) return false;
-  return hasLaterPrompt || !lastWordsOf(reply?.text)?.includes(result.text?.slice(0, COMPARED_CHARS) ?? '');
+  if (count === 0) return [];
+  const messageAt = index.messages();
+  let from = count - 1;
+  while (from > 0 && !isReply(messageAt(from))) from--;
+  return Array.from({ length: count - from }, (_, step) => messageAt(from + step));
 }
 
 /** The last reply in the pane's session, or in its latest session if its agent has exited. */
-export async function lastReply(pane: AnyPane, catalog: Catalog): Promise<Message> {
+export async function lastReply(pane: AnyPane, catalog: Catalog): Promise<{ text: string; at: number }> {
   pane.ability('agent');
   const conversation = catalog.of(pane.id).at(-1);
-  const isEarlier =
-    pane.kind === 'terminal' && pane.state.agent !== null && !pane.runsSession(conversation?.session ?? '');
+  const isTerminal = pane.kind === 'terminal';
+  const isEarlier = isTerminal && pane.state.agent !== null && !pane.holdsSession(conversation?.session ?? '');
   const none = new CodemuxError('not_found', `no agent has replied in ${isEarlier ? 'the session of ' : ''}${pane.id}`);
   if (!conversation || isEarlier) throw none;
+  const result = isTerminal ? pane.state.result : null;
   for (; ; await sleep(READ_AGAIN_MS)) {
     await conversation.update();
     const ending = await conversation.withIndex(() => endingOf(conversation));
-    if (isBehind(pane, ending, conversation.problem ? READABLE_WITHIN_MS : WRITTEN_WITHIN_MS)) continue;
+    const isLacking = lacksReply(ending, result, conversation.source.since);
+    if (isLacking && isRecent(result, conversation.problem ? READABLE_WITHIN_MS : undefined)) continue;
     // The index may have an earlier reply, which must not pass for the last.
-    if (conversation.problem)
-      throw new CodemuxError('unavailable', `cannot read the reply in ${pane.id}: ${conversation.problem}`, {
+    const problem = conversation.problem ?? (isLacking && 'its agent’s transcript has no reply for the last turn');
+    if (problem)
+      throw new CodemuxError('unavailable', `cannot read the reply in ${pane.id}: ${problem}`, {
         cli: 'without --reply, this prints its screen',
       });
-    if (!ending.reply) throw none;
-    return ending.reply;
+    const reply = ending.find(isReply);
+    if (!reply) throw none;
+    return { text: reply.text, at: reply.at };
   }
 }

@@ -5,6 +5,7 @@ import { type AnyPane, asTerminal } from '../../panes/kinds';
 import type { Panes } from '../../panes/panes';
 import { omissionsOf } from '../../panes/resume/resumable';
 import { runningInPanes } from '../../panes/running';
+import type { TerminalPane } from '../../panes/terminal/terminal-pane';
 import type { Notices } from '../../system/notices';
 import type { ClosedList } from '../../workspaces/closed';
 import type { WindowLayout } from '../../workspaces/window-sessions';
@@ -21,20 +22,19 @@ export interface ResumeParts {
   notices: Notices;
 }
 
-/** The pane in which the conversation is open. Its session must not be started a second time. */
-export function paneWith({ source: { session, isChat }, place }: Conversation, panes: Panes): AnyPane | undefined {
-  const hasSession = (pane: AnyPane) =>
-    !!session &&
-    (pane.kind === 'chat'
-      ? pane.chat.store.current.session === session
-      : pane.kind === 'terminal' && pane.runsSession(session));
-  return (isChat ? panes.find(place.paneId) : undefined) ?? panes.all().find(hasSession);
-}
+/** The pane in which the conversation is open. */
+export const paneWith = ({ source: { session, isChat }, place }: Conversation, panes: Panes): AnyPane | undefined =>
+  (session ? panes.withSession(session) : undefined) ?? (isChat ? panes.find(place.paneId) : undefined);
 
 /** Whether the session can start in this pane without ending a program, or replacing the offer of another session. */
-async function isFreeFor(pane: AnyPane, session: string): Promise<boolean> {
-  if (pane.kind !== 'terminal' || pane.isHeld || pane.state.agent !== null) return false;
+async function isFreeFor(pane: TerminalPane, session: string): Promise<boolean> {
+  if (pane.isHeld || pane.state.agent !== null) return false;
   return (pane.resumable?.session ?? session) === session && (await runningInPanes([pane])).length === 0;
+}
+
+async function firstFreeFor(candidates: TerminalPane[], session: string): Promise<TerminalPane | undefined> {
+  for (const pane of candidates) if (await isFreeFor(pane, session)) return pane;
+  return undefined;
 }
 
 export async function resume(
@@ -63,12 +63,14 @@ export async function resume(
   // A worktree may have come back in another folder.
   const { resumable } = catalog.get(place.paneId, session).source;
   if (!resumable) return { pane_id: place.paneId, omitted: [] };
-  const { pane_id } = (await isFreeFor(panes.get(place.paneId), resumable.session))
-    ? { pane_id: place.paneId }
-    : await workspaces.createPane({ workspace_id: place.workspaceId }, layout);
-  const pane = asTerminal(panes.get(pane_id));
+  const offering = panes.terminals().filter((other) => other.resumable?.session === resumable.session);
+  const pane =
+    (await firstFreeFor([asTerminal(panes.get(place.paneId)), ...offering], resumable.session)) ??
+    asTerminal(panes.get((await workspaces.createPane({ workspace_id: place.workspaceId }, layout)).pane_id));
   pane.offerResume(resumable);
+  // After a reboot, each pane that offers the session may resume it.
+  for (const other of offering) if (other !== pane) other.declineResume();
   const omitted = omissionsOf(resumable);
   if (omitted.length === 0) await pane.resume();
-  return { pane_id, omitted };
+  return { pane_id: pane.id, omitted };
 }

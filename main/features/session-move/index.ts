@@ -27,8 +27,9 @@ interface Dependencies {
 
 function refuseIfAtWork(pane: AnyPane): void {
   pane.refuseIfHeld();
-  if (pane.state.turn || needsUser(pane.state))
-    throw new CodemuxError('refused', `${pane.id} is in a turn; wait for its end, or interrupt it`);
+  if (pane.closed) throw new CodemuxError('not_found', `${pane.id} has been closed`);
+  if (needsUser(pane.state)) throw new CodemuxError('refused', `${pane.id} is waiting for you; answer it first`);
+  if (pane.state.turn) throw new CodemuxError('refused', `${pane.id} is in a turn; wait for its end, or interrupt it`);
 }
 
 export function start({ panes, launcher, manifests, sessions, closed, resolve }: Dependencies): Feature {
@@ -48,8 +49,8 @@ export function start({ panes, launcher, manifests, sessions, closed, resolve }:
   const partsFor = ({ id, workspaceId }: AnyPane, layout: WindowLayout): MoveParts => ({
     launcher,
     manifests,
+    refuseIfOpenElsewhere: panes.refuseIfOpenElsewhere,
     openBeside(content) {
-      panes.checkRoom();
       const added = layout.change((draft) => {
         const { name } = locate(draft, id).pane;
         const record = addPane(draft, workspaceId, { name, content, split: { pane_id: id, direction: 'right' } });
@@ -77,6 +78,7 @@ export function start({ panes, launcher, manifests, sessions, closed, resolve }:
         if (losses.length > 0 && !request.confirmed) return { to, outcome: 'unconfirmed', losses };
         // A turn may have begun while the move was planned.
         refuseIfAtWork(pane);
+        panes.checkRoom();
         return { to, outcome: 'moved', pane_id: (await run()).id };
       } finally {
         moving.delete(pane);

@@ -7,6 +7,7 @@ import type { PaneContent } from '../../panes/record';
 export interface MoveParts {
   manifests: Manifests;
   launcher: Launcher;
+  refuseIfOpenElsewhere(paneId: string, session: string): void;
   /** Opens a pane beside the session's, and starts nothing in it. */
   openBeside(content: PaneContent): AnyPane;
   close(pane: AnyPane): Promise<void>;

@@ -16,6 +16,13 @@ test.each([
   expect(choiceOfLaunch(manifestOf(command[0]), { command, env: {}, omitted: [] }, {})).toEqual({ choice, left });
 });
 
+test('a mode that the agent has recorded replaces that of its launch, if a chat has it', () => {
+  const launch = { command: ['claude', '--permission-mode', 'plan', '--resume', 's'], env: {}, omitted: [] };
+  const after = (mode) => choiceOfLaunch(manifestOf('claude'), launch, {}, mode);
+  expect(after('acceptEdits')).toEqual({ choice: { mode: 'acceptEdits' }, left: [] });
+  expect(after('dontAsk')).toEqual({ choice: { mode: 'plan' }, left: ['the mode dontAsk'] });
+});
+
 test('a chat has neither the variables nor the wrapper of a launch', () => {
   const launch = {
     command: ['claude', '--resume', 's'],

@@ -21,11 +21,12 @@ function optionsIn(args: string[]): Map<string, string> {
 const isCoveredBy = (value: string, other = '') =>
   value.split(path.delimiter).every((part) => other.split(path.delimiter).includes(part));
 
-/** `chatEnv` has the variables that the chat's agent will get. */
+/** `chatEnv` has the variables that the chat's agent will get. `laterMode` is one that the agent has recorded since. */
 export function choiceOfLaunch(
   manifest: Manifest,
   resumable: Resumable,
   chatEnv: Record<string, string>,
+  laterMode?: string | null,
 ): { choice: Choice; left: string[] } {
   const options = optionsIn(resumable.command.slice(1, -(manifest.resume?.args.length ?? 0) || undefined));
   const [modelOption = ''] = optionsIn(manifest.model?.args ?? []).keys();
@@ -37,7 +38,12 @@ export function choiceOfLaunch(
   const variables = Object.entries(resumable.env).flatMap(([name, value]) =>
     isCoveredBy(value, chatEnv[name]) ? [] : `the variable ${name}`,
   );
-  return { choice: { model, mode: mode?.chat }, left: [...options.keys(), ...variables, ...omissionsOf(resumable)] };
+  const modesOfChat = manifest.modes.map(({ chat }) => chat);
+  const lostMode = laterMode && !modesOfChat.includes(laterMode) ? [`the mode ${laterMode}`] : [];
+  return {
+    choice: { model, mode: (lostMode.length === 0 && laterMode) || mode?.chat },
+    left: [...options.keys(), ...lostMode, ...variables, ...omissionsOf(resumable)],
+  };
 }
 
 /** `isRemoved` says whether the installed agent lacks the options that go in this version. */

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { ChatItem } from '../../../protocol/chat';
 import { CodemuxError, messageOf } from '../../../protocol/errors';
 import { asTitle } from '../../../protocol/text';
-import { readConversation } from '../../agents/history';
+import { type Reading, readConversation } from '../../agents/history';
 import type { Choice } from '../../agents/shared/chat/driver';
 import type { Message } from '../../agents/shared/history';
 import { checkTaken } from '../../panes/chat/options';
@@ -11,13 +11,16 @@ import { type AnyPane, asChat } from '../../panes/kinds';
 import type { Resumable } from '../../panes/resume/resumable';
 import { runningInPanes } from '../../panes/running';
 import type { TerminalPane } from '../../panes/terminal/terminal-pane';
+import { isRecent, lacksReply } from '../../panes/terminal/unwritten-reply';
+import { until, waitLimits } from '../../panes/wait';
 import { lastResult } from '../../status/state';
 import { newId } from '../../system/ids';
 import { descendantsOf, endProcesses } from '../../system/processes';
 import { lossesOf, type MoveParts, type PlannedMove } from './move';
 import { choiceOfLaunch } from './options';
 
-const SAVES_WITHIN_MS = 10_000;
+const READ_AGAIN_MS = 200;
+const ENDS_WITHIN_MS = 10_000;
 
 function itemOf({ role, text, tool, at }: Message): ChatItem {
   const id = newId();
@@ -27,10 +30,26 @@ function itemOf({ role, text, tool, at }: Message): ChatItem {
   return { id, at, type: 'notice', text: asTitle([tool, text].filter(Boolean).join(': ')) };
 }
 
-/** An agent may report the end of its turn before it has written the reply, which ending it now would lose. */
-async function lastReplySaved(pane: TerminalPane, conversation: () => Promise<Message[]>): Promise<void> {
-  const deadline = (lastResult(pane.state)?.at ?? 0) + SAVES_WITHIN_MS;
-  while (Date.now() < deadline && (await conversation()).at(-1)?.role !== 'assistant') await sleep(200);
+/** Ending the agent before it has written its last reply would lose that reply, so this waits for it. */
+async function withLastReply(pane: TerminalPane, read: () => Promise<Reading>) {
+  const [result, since] = [lastResult(pane.state), pane.sessions.all.at(-1)?.since ?? 0];
+  for (; ; await sleep(READ_AGAIN_MS)) {
+    const reading = await read();
+    const isLacking = lacksReply(reading.messages, result, since);
+    if (!isLacking || !isRecent(result)) return { ...reading, isLacking };
+  }
+}
+
+async function endAgent(pane: TerminalPane, session: string): Promise<void> {
+  const process = pane.agentProcess;
+  if (process) await endProcesses([process, ...descendantsOf(process.pid)]);
+  const limits = waitLimits(new AbortController().signal, ENDS_WITHIN_MS);
+  await until(
+    pane.updated,
+    () => !pane.holdsSession(session),
+    limits,
+    () => 'the agent in the terminal did not end',
+  );
 }
 
 /** Rejects unless the chat's agent has started, with this model and mode. */
@@ -52,41 +71,55 @@ export async function planMoveToChat(pane: TerminalPane, parts: MoveParts): Prom
   const { resumable } = pane;
   if (!resumable) throw new CodemuxError('refused', `${pane.id} has no session yet; send a prompt first`);
   const { agent, session, cwd } = resumable;
+  parts.refuseIfOpenElsewhere(pane.id, session);
   const manifest = manifests.get(agent);
   const { content } = await launcher.check({ chat: agent }, cwd);
   // The transcript is looked for with the variables that the chat's agent will have, which may not be the terminal's.
   const { env } = await launcher.agentShell.inspect([], { cwd, env: await launcher.environmentFor(pane) });
-  const conversation = async () => (await readConversation(agent, { id: session }, env)) ?? [];
-  await lastReplySaved(pane, conversation);
-  if ((await conversation()).length === 0) {
+  const read = () => readConversation(agent, session, { env, argv: [], cwd });
+  const before = await withLastReply(pane, read);
+  if (before.messages.length === 0) {
     const cause = `${manifest.label} has no transcript of this session in the folder where a chat would look for it`;
     throw new CodemuxError('not_found', `${cause}; continue it in its terminal`);
   }
 
-  const { choice, left } = choiceOfLaunch(manifest, resumable, env);
+  // Until this agent has had a prompt, the mode in the transcript may be that of an earlier launch.
+  const hadPrompt = !!pane.state.session?.opening;
+  const choiceAfter = ({ mode }: Reading) =>
+    choiceOfLaunch(manifest, resumable, env, hadPrompt || mode !== before.mode ? mode : null);
+  const unwritten = before.isLacking ? [`the last reply, which is not in ${manifest.label}’s transcript`] : [];
   // A multiplexer's pane shows more than this agent, so it stays open.
   const staysOpen = pane.terminal.inner.current !== null;
   const jobs = staysOpen ? [] : await runningInPanes([pane]);
   const others = jobs.filter((_, index) => index !== jobs.indexOf(manifest.label ?? ''));
   const { monitoring } = pane.view().status;
   return {
-    losses: lossesOf([...others, ...(monitoring ? [monitoring.reason] : [])], left),
+    losses: lossesOf(
+      [...others, ...(monitoring ? [monitoring.reason] : [])],
+      [...choiceAfter(before).left, ...unwritten],
+    ),
     async run() {
-      const chat = parts.openBeside(content);
+      let chat: AnyPane | undefined;
       try {
-        const process = pane.agentProcess;
-        if (process) await endProcesses([process, ...descendantsOf(process.pid)]);
-        await startChat(chat, resumable, await conversation(), choice);
+        await endAgent(pane, session);
+        // An agent may write more as it ends, such as its mode.
+        const last = await read();
+        // The chat gets its session in the step that opens it, so that a crash leaves no empty chat.
+        chat = parts.openBeside(content);
+        const started = startChat(chat, resumable, last.messages, choiceAfter(last).choice);
+        pane.declineResume();
+        await started;
+        pane.tell('you moved its session', { type: 'dismissed' });
       } catch (error) {
-        asChat(chat).store.change({ session: null });
-        await parts.close(chat);
+        if (chat && !chat.closed) {
+          asChat(chat).store.change({ session: null, moved_session: session });
+          await parts.close(chat);
+        }
         pane.offerResume(resumable);
         const cause = `the chat did not start (${messageOf(error)})`;
         throw new CodemuxError('unavailable', `${cause}; the session is on offer in ${pane.id}, so resume it there`);
       }
-      pane.declineResume();
-      pane.tell('you moved its session', { type: 'dismissed' });
-      if (!staysOpen) await parts.close(pane);
+      if (!staysOpen && !pane.closed) await parts.close(pane);
       return chat;
     },
   };

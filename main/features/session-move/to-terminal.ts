@@ -8,7 +8,7 @@ import { lossesOf, type MoveParts, type PlannedMove } from './move';
 import { optionsOfChoice } from './options';
 
 export async function planMoveToTerminal(pane: ChatPane, parts: MoveParts): Promise<PlannedMove> {
-  const { store, transcript } = pane.chat;
+  const { store, transcript, conversation } = pane.chat;
   const { session, title, chosen, draft, queue } = store.current;
   const manifest = parts.manifests.get(pane.agent);
   const program = manifest.command ?? manifest.agent;
@@ -21,6 +21,7 @@ export async function planMoveToTerminal(pane: ChatPane, parts: MoveParts): Prom
   const launch = { ...place, commandLine: { argv: [program, ...args], accuracy: 'exact' as const }, wrappers: [] };
   const resumable = session && title && resumableFrom(manifest, session, launch, place);
   if (!resumable) throw new CodemuxError('refused', `${pane.id} has no session yet; send a prompt first`);
+  parts.refuseIfOpenElsewhere(pane.id, resumable.session);
   await parts.launcher.check({ command: resumable.command }, pane.cwd);
 
   const hasUnsent = draft.text.trim() !== '' || draft.images.length > 0 || queue.length > 0;
@@ -29,6 +30,8 @@ export async function planMoveToTerminal(pane: ChatPane, parts: MoveParts): Prom
     losses: lossesOf(pane.running(), [...left, ...unsent]),
     async run() {
       const terminal = asTerminal(parts.openBeside({ kind: 'terminal' }));
+      // The agent would outlive a crash, and keep the session. Closing the pane waits for its end.
+      void conversation.disconnect(null);
       // The offer is saved first, so that the session is never in neither pane.
       terminal.offerResume({ ...resumable, title, as_typed: true });
       // If the chat is reopened, it must not run the same session beside the terminal.

@@ -70,8 +70,12 @@ export class ChatPane extends Pane {
       trustFile: path.join(parts.chatsFolder, 'trust.json'),
       cwd: () => this.cwd,
       isClosed: () => this.closed,
-      plan: (saved, trustFile) =>
-        planFor({ terminalId, agent, label, cwd: this.cwd, manifests, agentShell, environment }, saved, trustFile),
+      plan: async (saved, trustFile) => {
+        const planParts = { terminalId, agent, label, cwd: this.cwd, manifests, agentShell, environment };
+        const plan = await planFor(planParts, saved, trustFile);
+        if (plan.resume) parts.refuseIfOpenElsewhere(this.id, plan.resume);
+        return plan;
+      },
       beforePrompt: (text) => parts.turnFeed.beforePrompt(this, text),
       withUndoNote: (text) => parts.turnFeed.withUndoNote(this, text),
       publish: () => this.publishPane(),
@@ -147,6 +151,11 @@ export class ChatPane extends Pane {
 
   async currentFolder(): Promise<string> {
     return this.cwd;
+  }
+
+  /** A chat has its session also while no agent runs, since the next prompt resumes it. */
+  holdsSession(id: string): boolean {
+    return this.chat.store.current.session === id;
   }
 
   running(): string[] {

@@ -5,6 +5,7 @@ import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { definitionOf } from '../../agents/definitions';
+import type { HistoryLaunch } from '../../agents/shared/history';
 import type { PaneState } from '../../status/state';
 import type { Notices } from '../../system/notices';
 import { Store } from '../../system/store';
@@ -43,11 +44,11 @@ export class SessionLog {
     return this.loaded;
   }
 
-  /** Call this after any change to the pane. `environment` gives the variables of its agent. */
+  /** Call this after any change to the pane. */
   follow(
     { agent, session }: Pick<PaneState, 'agent' | 'session'>,
     resumable: Resumable | null,
-    environment: () => Record<string, string>,
+    launch: () => HistoryLaunch,
   ): void {
     if (this.followed?.session === session && this.followed.resumable === resumable) return;
     this.followed = { session, resumable };
@@ -56,7 +57,7 @@ export class SessionLog {
     if (!current) return;
 
     const before = this.all.find(({ id }) => id === current.id);
-    const located = () => definitionOf(current.agent)?.history?.locate(current.id, environment()) ?? null;
+    const located = () => definitionOf(current.agent)?.history?.locate(current.id, launch()) ?? null;
     const entry = {
       agent: current.agent,
       id: current.id,

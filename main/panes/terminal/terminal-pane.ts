@@ -5,12 +5,13 @@ import path from 'node:path';
 import { CodemuxError, messageOf } from '../../../protocol/errors';
 import type { TerminalPaneView } from '../../../protocol/view';
 import type { Hook } from '../../agents/shared/adapter';
+import type { HistoryLaunch } from '../../agents/shared/history';
 import { type Handover, handoverOf } from '../../status/handover';
 import { holdsFailedSession } from '../../status/limit';
 import { isBlocked } from '../../status/state';
 import { Emitter } from '../../system/emitter';
 import { isFolder } from '../../system/files';
-import { argvOf, descendantsOf, type ProcessRef } from '../../system/processes';
+import { argvOf, cwdOf, descendantsOf, isAlive, type ProcessRef } from '../../system/processes';
 import { encodeKey } from '../../terminals/keeper/input';
 import type { Recorded, TerminalEvent, TerminalInfo } from '../../terminals/types';
 import type { Abilities } from '../abilities';
@@ -287,6 +288,7 @@ export class TerminalPane extends Pane {
     await this.runner.started();
     this.refuseIfStalled();
     const [job] = await runningInPanes([this]);
+    if (this.resumable) this.parts.refuseIfOpenElsewhere(this.id, this.resumable.session);
     await this.runner.replaceShell(this.resumption.check({ paneId: this.id, job, force }));
     this.publish();
   }
@@ -298,8 +300,9 @@ export class TerminalPane extends Pane {
   }
 
   /** Some agents report a resumed session only with its next prompt. Until then, their command line names it. */
-  runsSession(id: string): boolean {
+  holdsSession(id: string): boolean {
     const { agent, session } = this.state;
+    if (this.agentProcess && !isAlive(this.agentProcess)) return false;
     if (agent !== null && session) return session.id === id;
     const words = [...(this.terminal.foreground?.argv ?? []), ...(this.runner.firstCommand?.command ?? [])];
     return words.some((word) => word === id || word.endsWith(`=${id}`));
@@ -410,7 +413,7 @@ export class TerminalPane extends Pane {
     this.fields.cwd = this.terminal.shown?.cwd ?? this.cwd;
     if (this.state.agent !== null) this.terminal.awaitsAgent = false;
     this.resumption.followOccupant();
-    this.sessions.follow(this.state, this.resumption.resumable, () => this.collector.environment());
+    this.sessions.follow(this.state, this.resumption.resumable, () => this.agentLaunch());
     this.promptWatch.follow();
     this.heldBackPrompt.follow(this.state);
     this.lastPrompt.follow(this.state);
@@ -496,6 +499,11 @@ export class TerminalPane extends Pane {
     this.tracker.input(Date.now(), data);
     if (this.state.agent !== null) this.lastPrompt.typed(data);
     if (this.state !== before) this.publish();
+  }
+
+  private agentLaunch(): HistoryLaunch {
+    const pid = this.agentProcess?.pid;
+    return { env: this.collector.environment(), argv: pid ? argvOf(pid) : [], cwd: (pid && cwdOf(pid)) || this.cwd };
   }
 
   private refuseIfStalled(): void {
