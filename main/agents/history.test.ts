@@ -75,9 +75,11 @@ test('Gemini: a message that is written again counts once', async () => {
   ]);
 });
 
-test('a byte-order mark, CRLF and a line of several chunks change nothing', async () => {
+test('a byte-order mark, CRLF, a line of several chunks and no final newline change nothing', async () => {
   const long = 'é'.repeat(400_000);
-  const content = `\ufeff${jsonLines([prompt('First'), prompt(long)]).replaceAll('\n', '\r\n')}`;
+  const content = `\ufeff${jsonLines([prompt('First'), prompt(long)])
+    .replaceAll('\n', '\r\n')
+    .trim()}`;
   expect(await ofClaude(content)).toEqual(['user: First', `user: ${long}`]);
 });
 

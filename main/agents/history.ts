@@ -1,6 +1,6 @@
 // Reads a session's conversation from its agent's own transcript. Transcripts are only ever opened for reading.
 import { constants } from 'node:fs';
-import { open, stat } from 'node:fs/promises';
+import { type FileHandle, open, stat } from 'node:fs/promises';
 import { CodemuxError, codeOf, messageOf } from '../../protocol/errors';
 import { linesIn } from '../system/file-lines';
 import { entriesBelow } from '../system/trees';
@@ -64,6 +64,18 @@ function parsed(text: string, marker: RegExp): Payload | null {
   }
 }
 
+/** As `linesIn`, but it also gives a last line that lacks only its newline. */
+async function* recordsIn(handle: FileHandle, start: number, end: number) {
+  let rest = start;
+  for await (const step of linesIn(handle, start, end, MAX_LINE_BYTES)) {
+    rest = step.offset;
+    yield step;
+  }
+  const { buffer, bytesRead } = await handle.read(Buffer.alloc(end - rest), 0, end - rest, rest);
+  const last = buffer.toString('utf8', 0, bytesRead);
+  if (parsed(last, /^/)) yield { lines: [last], offset: rest + bytesRead };
+}
+
 async function readLog(file: string, log: HistoryLog, before: Reading | null): Promise<Reading> {
   const handle = await open(file, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
@@ -73,7 +85,7 @@ async function readLog(file: string, log: HistoryLog, before: Reading | null): P
     const position = { inode, offset: 0, damagedLines: 0, ...kept?.position };
     const messages = new Messages(kept?.messages ?? [], Math.floor(mtimeMs));
     let mode: Reading['mode'];
-    for await (const { lines, offset } of linesIn(handle, position.offset, size, MAX_LINE_BYTES)) {
+    for await (const { lines, offset } of recordsIn(handle, position.offset, size)) {
       for (const line of lines.map((text) => parsed(text, log.marker))) {
         if (line) messages.add(log.messagesIn(line, messages.byId));
         else position.damagedLines++;
