@@ -76,7 +76,21 @@ for (const [Agent, keys, shown] of [
     await codemux.cli('keys', pane, ...keys);
     await codemux.expectText(pane, shown);
     if (Agent === Codex) await agent.turn(pane, 'First.');
-    await new Chat(codemux, await move(codemux, pane)).expectState({ options: { mode: 'plan' } });
+    expect((await new Chat(codemux, await move(codemux, pane)).state()).options.mode).toBe('plan');
+  });
+}
+
+for (const [options, mode] of [
+  ['-c sandbox_mode=read-only', 'read-only'],
+  ['-c sandbox_mode=workspace-write', 'workspace'],
+  ['-c sandbox_mode=danger-full-access -c approval_policy=never', 'full-access'],
+]) {
+  test(`Codex: the mode ${mode} is read from its transcript`, async ({ install, codemux }) => {
+    const agent = await install(Codex);
+    await codemux.serve();
+    const pane = await agent.start({ command: `${agent.command} ${options}` });
+    await agent.turn(pane, 'First.');
+    expect((await new Chat(codemux, await move(codemux, pane)).state()).options.mode).toBe(mode);
   });
 }
 

@@ -1,8 +1,8 @@
 // Reads the events of Codex's rollout. Its `response_item` lines mix the user's prompts with Codex's own instructions.
 import path from 'node:path';
 import { homeIn } from '../../system/home';
-import { contentAt, type HistorySource, type Message, timeOf, toolCall } from '../shared/history';
-import { textAt, valuesAt } from '../shared/payload';
+import { contentAt, type HistorySource, type Message, objectsAt, timeOf, toolCall } from '../shared/history';
+import { type Payload, textAt, valuesAt } from '../shared/payload';
 
 /** The second spelling of each is that of a rollout whose `history_mode` is not `paginated`. */
 const ROLES = new Map<string | null, Message['role']>([
@@ -19,19 +19,29 @@ const MODES = new Map([
   ['danger-full-access never', 'full-access'],
 ]);
 
+/** The name of the sandbox that a turn's permission profile amounts to. */
+function sandboxOf(turn: Payload): string | null {
+  const type = textAt(turn, 'payload.permission_profile.type');
+  if (type !== 'managed') return type === 'disabled' ? 'danger-full-access' : null;
+  const entries = objectsAt(turn, 'payload.permission_profile.file_system.entries');
+  if (entries.length === 0) return null;
+  const writable = entries.filter(({ access }) => access === 'write').map((entry) => textAt(entry, 'path.path'));
+  if (writable.includes(textAt(turn, 'payload.cwd'))) return 'workspace-write';
+  return writable.length === 0 ? 'read-only' : null;
+}
+
+function modeOf(turn: Payload): string | null {
+  if (textAt(turn, 'payload.collaboration_mode.mode') === 'plan') return 'plan';
+  return MODES.get(`${sandboxOf(turn)} ${textAt(turn, 'payload.approval_policy')}`) ?? null;
+}
+
 export const history: HistorySource = {
   locate: (session, { env }) => ({
     below: path.join(env.CODEX_HOME || path.join(homeIn(env), '.codex'), 'sessions'),
     endsWith: `-${session}.jsonl`,
   }),
   marker: /"(UserMessage|AgentMessage|CommandExecution|user_message|agent_message|turn_context)"/,
-  modeIn(line) {
-    if (line.type !== 'turn_context') return undefined;
-    if (textAt(line, 'payload.collaboration_mode.mode') === 'plan') return 'plan';
-    return (
-      MODES.get(`${textAt(line, 'payload.sandbox_policy.type')} ${textAt(line, 'payload.approval_policy')}`) ?? null
-    );
-  },
+  modeIn: (line) => (line.type === 'turn_context' ? modeOf(line) : undefined),
   messagesIn(line) {
     if (line.type !== 'event_msg') return [];
     const [id, at] = [textAt(line, 'payload.item.id') ?? '', timeOf(line)];

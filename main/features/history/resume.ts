@@ -3,7 +3,7 @@ import { CodemuxError } from '../../../protocol/errors';
 import type { Resumed } from '../../../protocol/history';
 import { type AnyPane, asTerminal } from '../../panes/kinds';
 import type { Panes } from '../../panes/panes';
-import { omissionsOf } from '../../panes/resume/resumable';
+import { omissionsOf, type Resumable } from '../../panes/resume/resumable';
 import { runningInPanes } from '../../panes/running';
 import type { TerminalPane } from '../../panes/terminal/terminal-pane';
 import type { Notices } from '../../system/notices';
@@ -32,9 +32,15 @@ async function isFreeFor(pane: TerminalPane, session: string): Promise<boolean> 
   return (pane.resumable?.session ?? session) === session && (await runningInPanes([pane])).length === 0;
 }
 
-async function firstFreeFor(candidates: TerminalPane[], session: string): Promise<TerminalPane | undefined> {
-  for (const pane of candidates) if (await isFreeFor(pane, session)) return pane;
-  return undefined;
+/** Starts the session on offer, unless the user must first agree to what it would lack. */
+async function resumeIn(pane: TerminalPane, resumable: Resumable, panes: Panes): Promise<Resumed> {
+  pane.offerResume(resumable);
+  // After a reboot, each pane that offers the session may resume it.
+  for (const other of panes.terminals())
+    if (other !== pane && other.resumable?.session === resumable.session) other.declineResume();
+  const omitted = omissionsOf(resumable);
+  if (omitted.length === 0) await pane.resume();
+  return { pane_id: pane.id, omitted };
 }
 
 export async function resume(
@@ -56,6 +62,10 @@ export async function resume(
       `${source.agent} ran that session without its interface, so it cannot be resumed`,
     );
 
+  const offering = panes.terminals().find(({ resumable }) => resumable?.session === source.session);
+  const offer = offering?.resumable;
+  if (offer && (await isFreeFor(offering, offer.session))) return resumeIn(offering, offer, panes);
+
   if (place.isClosed) {
     const { notes } = await closed.reopening.reopen({ id: place.paneId }, layout);
     if (notes.length > 0) notices.add('info', notes.join(' '));
@@ -63,14 +73,8 @@ export async function resume(
   // A worktree may have come back in another folder.
   const { resumable } = catalog.get(place.paneId, session).source;
   if (!resumable) return { pane_id: place.paneId, omitted: [] };
-  const offering = panes.terminals().filter((other) => other.resumable?.session === resumable.session);
-  const pane =
-    (await firstFreeFor([asTerminal(panes.get(place.paneId)), ...offering], resumable.session)) ??
-    asTerminal(panes.get((await workspaces.createPane({ workspace_id: place.workspaceId }, layout)).pane_id));
-  pane.offerResume(resumable);
-  // After a reboot, each pane that offers the session may resume it.
-  for (const other of offering) if (other !== pane) other.declineResume();
-  const omitted = omissionsOf(resumable);
-  if (omitted.length === 0) await pane.resume();
-  return { pane_id: pane.id, omitted };
+  const own = asTerminal(panes.get(place.paneId));
+  if (await isFreeFor(own, resumable.session)) return resumeIn(own, resumable, panes);
+  const { pane_id } = await workspaces.createPane({ workspace_id: place.workspaceId }, layout);
+  return resumeIn(asTerminal(panes.get(pane_id)), resumable, panes);
 }

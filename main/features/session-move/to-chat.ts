@@ -84,7 +84,7 @@ export async function planMoveToChat(pane: TerminalPane, parts: MoveParts): Prom
   }
 
   // Until this agent has had a prompt, the mode in the transcript may be that of an earlier launch.
-  const hadPrompt = !!pane.state.session?.opening;
+  const hadPrompt = typeof pane.state.session?.opening === 'string';
   const choiceAfter = ({ mode }: Reading) =>
     choiceOfLaunch(manifest, resumable, env, hadPrompt || mode !== before.mode ? mode : null);
   const unwritten = before.isLacking ? [`the last reply, which is not in ${manifest.label}’s transcript`] : [];
