@@ -8,6 +8,14 @@ import { focusActivePane } from '../navigation/visible-panes';
 /** The ids of the Undo toasts, by the id of the closed item. */
 const toastsOf = perMachine(() => new Map<string, number>());
 
+const withoutToastOf = perMachine(() => new Set<string>());
+
+/** For an action that closes a pane, but that reopening the pane would not undo. */
+export function withoutUndoToast<Outcome>(machine: Machine, id: string, act: () => Promise<Outcome>): Promise<Outcome> {
+  withoutToastOf(machine).add(id);
+  return act().finally(() => withoutToastOf(machine).delete(id));
+}
+
 /** Without an id, reopens whatever was closed last. */
 export async function reopen(machine: Machine, id?: string): Promise<void> {
   try {
@@ -30,7 +38,7 @@ export function dismissUndoToasts(machine: Machine): void {
 export function offerToUndoClosing(machine: Machine): void {
   const toasts = toastsOf(machine);
   machine.on('closed', ({ added, removed }) => {
-    if (added) {
+    if (added && !withoutToastOf(machine).has(added.id)) {
       const { id, kind, title } = added;
       toasts.set(
         id,

@@ -18,7 +18,7 @@ export function MoveDialog({ confirmation: { pane_id, to, losses } }: { confirma
     <Dialog
       role="alertdialog"
       title={`Move this session to a ${to}?`}
-      description="The conversation is kept, but the following is not. Without an option, the agent may have more access than before."
+      description="The conversation moves, but not what is listed here. If an option or a mode is left out, the agent may have more access than before."
     >
       <Phrases items={losses} wrapped />
       <div className={form.actions}>
