@@ -20,7 +20,7 @@ test('a mode that the agent has recorded replaces that of its launch, if a chat 
   const launch = { command: ['claude', '--permission-mode', 'plan', '--resume', 's'], env: {}, omitted: [] };
   const after = (mode) => choiceOfLaunch(manifestOf('claude'), launch, {}, mode);
   expect(after('acceptEdits')).toEqual({ choice: { mode: 'acceptEdits' }, left: [] });
-  expect(after('dontAsk')).toEqual({ choice: { mode: 'plan' }, left: ['the mode dontAsk'] });
+  expect(after('bypassPermissions')).toEqual({ choice: { mode: 'plan' }, left: ['the mode bypassPermissions'] });
 });
 
 test('a chat has neither the variables nor the wrapper of a launch', () => {

@@ -38,10 +38,10 @@ export function choiceOfLaunch(
   const variables = Object.entries(resumable.env).flatMap(([name, value]) =>
     isCoveredBy(value, chatEnv[name]) ? [] : `the variable ${name}`,
   );
-  const modesOfChat = manifest.modes.map(({ chat }) => chat);
-  const lostMode = laterMode && !modesOfChat.includes(laterMode) ? [`the mode ${laterMode}`] : [];
+  const isTerminalOnly = manifest.modes.some(({ chat, args }) => !chat && !!laterMode && args.includes(laterMode));
+  const lostMode = isTerminalOnly ? [`the mode ${laterMode}`] : [];
   return {
-    choice: { model, mode: (lostMode.length === 0 && laterMode) || mode?.chat },
+    choice: { model, mode: (!isTerminalOnly && laterMode) || mode?.chat },
     left: [...options.keys(), ...lostMode, ...variables, ...omissionsOf(resumable)],
   };
 }
