@@ -63,7 +63,15 @@ export function open(folder = tempFolder(), running = undefined) {
     environmentFor: async () => ({}),
     agentShell: { programFor: async (file) => ({ file, env: {} }) },
   };
-  const parts = { manifests, questions, launcher, notices: new Notices(), savedFolder: folder, chatsFolder: folder };
+  const parts = {
+    manifests,
+    questions,
+    launcher,
+    notices: new Notices(),
+    savedFolder: folder,
+    chatsFolder: folder,
+    refuseIfOpenElsewhere() {},
+  };
   const pane = new ChatPane(
     { id: 'w1:p1', terminal_id: 't', name: null, kind: 'chat', agent: 'gemini' },
     { id: 'w1', path: folder },
