@@ -70,7 +70,7 @@ done`;
 const CLOSINGS = ['keep', 'discard', 'discard', 'as shown'];
 const MEANWHILE = ['nothing', 'gc', 'take its place', 'crash'];
 
-test('workspaces that are closed, removed and reopened while files are being written lose no byte', async ({
+test('workspaces that are closed, removed and reopened while files are being written lose no byte @full', async ({
   codemux,
 }) => {
   test.setTimeout(300_000);

@@ -12,7 +12,7 @@ export async function retry(order: Order, attempts = 3): Promise<Receipt> {
 }
 `;
 
-test('comments outlast the page and the app, and reach the chosen agent as one prompt', async ({
+test('comments outlast the page and the app, and reach the chosen agent as one prompt @full', async ({
   codemux,
   window,
   page: firstPage,

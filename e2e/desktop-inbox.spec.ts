@@ -30,7 +30,10 @@ cat
 
 const expectFocusOn = (item) => expect(item.locator('[data-opens]')).toBeFocused();
 
-test('from an empty app through three agents to all reviewed, with the keyboard alone', async ({ codemux, window }) => {
+test('from an empty app through three agents to all reviewed, with the keyboard alone @full', async ({
+  codemux,
+  window,
+}) => {
   codemux.write('bin/claude', AGENT, 0o755);
   codemux.write('.bashrc', "PS1='$ '\nPATH=~/bin:$PATH\n");
   const page = await window.open();

@@ -69,7 +69,7 @@ inOneApp(() => {
     await expect(screenOf(page, pane)).toContainText('$');
   });
 
-  test('find reaches into the scrollback', async ({ page, pane }) => {
+  test('find reaches into the scrollback @full', async ({ page, pane }) => {
     await enter(page, 'echo Nee""dle one; seq 200; echo nee""dle two; seq 200; echo end-$((6 * 7))');
     const screen = screenOf(page, pane);
     await expect(screen).toContainText('end-42');

@@ -26,6 +26,7 @@ test('the composer completes commands and files, and recalls prompts', async ({ 
 
   // A command that is typed whole needs only one Enter.
   await chat.send('/compact');
+  await expect(chat.items('user').last()).toHaveText('/compact');
   await field.press('ArrowUp');
   await expect(field).toHaveValue('/compact');
   await field.press('ArrowUp');

@@ -41,7 +41,7 @@ async function startAttempts(codemux, window, models) {
 const columnOf = (page, { workspace_id }) => page.locator(`[data-attempt="${workspace_id}"]`);
 const shownFile = (page) => page.getByRole('option', { selected: true });
 
-test('attempts are compared, one is kept, and the others can be had back', async ({ codemux, window }) => {
+test('attempts are compared, one is kept, and the others can be had back @full', async ({ codemux, window }) => {
   const { page, attempts } = await startAttempts(codemux, window, ['small', 'large', 'slow']);
   const [small, large, slow] = attempts;
   await page.getByTestId('task-group').getByRole('button', { name: 'Compare' }).click();

@@ -4,7 +4,7 @@ import { puppet } from './harness/puppet';
 import { draftPullRequest } from './pull-requests.fixture';
 import { press } from './window.fixture';
 
-test('a red check and a comment go from the card and the inbox to the agent', async ({ codemux, window }) => {
+test('a red check and a comment go from the card and the inbox to the agent @full', async ({ codemux, window }) => {
   const { github, folder, pull } = await draftPullRequest(codemux);
   pull.check('test', 'FAILURE', { log: 'Expected 3, got 4' });
   pull.thread('ann', 'README.md', 2, 'Say why');

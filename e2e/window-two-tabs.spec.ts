@@ -83,7 +83,7 @@ test('neither tab moves the other, and commands go to the one that had focus las
   await eventually(() => shownIn(first)).toEqual([pane, 'w1:p2']);
 });
 
-test('a terminal that both tabs show has the size of the tab that the user is in @browser', async ({
+test('a terminal that both tabs show has the size of the tab that the user is in @browser @full', async ({
   codemux,
   page: first,
   pane,

@@ -77,7 +77,7 @@ test('a first prompt, a setting, a name and an answer are kept, also over a rest
   await expect(next.getByRole('textbox', { name: 'Prompt' })).toHaveValue('Fix the flaky test');
 });
 
-test('two tabs share a composer, and a stalled one loses nothing @browser', async ({ page, openChat }) => {
+test('two tabs share a composer, and a stalled one loses nothing @browser @full', async ({ page, openChat }) => {
   const chat = await openChat();
   const { tab, link } = await secondTab(page);
   const other = new ChatOnScreen(tab, chat.id);
@@ -124,7 +124,7 @@ test('a prompt is sent once, whether it or its reply was lost @browser @full', a
   for (const { field } of [chat, other]) await expect(field).toHaveValue('');
 });
 
-test('a comment outlasts a lost connection, and its deletion is undone @browser', async ({ codemux, page }) => {
+test('a comment outlasts a lost connection, and its deletion is undone @browser @full', async ({ codemux, page }) => {
   const path = codemux.repository('code/shop');
   codemux.write(`${path}/README.md`, 'one\nthree\n');
   await openWorkspace(codemux, page, { path });

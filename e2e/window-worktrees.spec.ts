@@ -2,7 +2,10 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { card, expect, press, test } from './window.fixture';
 
-test('the Worktrees page clears the finished ones, and Undo puts each back as it was', async ({ codemux, page }) => {
+test('the Worktrees page clears the finished ones, and Undo puts each back as it was @full', async ({
+  codemux,
+  page,
+}) => {
   const shop = codemux.repository('code/shop');
   const folderOf = (branch) => path.join(codemux.codemuxHome, 'worktrees/shop', branch);
   for (const branch of ['open', 'closed', 'dirty']) {
