@@ -137,8 +137,10 @@ test('the endpoint takes only its workspace’s secret, and keeps its address th
   expect(await isAdmitted(endpoint)).toBe(true);
 
   await codemux.kill();
-  const squatter = createServer().listen(Number(port), '127.0.0.1');
+  const squatter = createServer();
   codemux.cleanUps.push(() => squatter.close());
+  // The killed app's last thread may still hold the port.
+  await expect(() => once(squatter.listen(Number(port), '127.0.0.1'), 'listening')).toPass();
   await codemux.serve();
   const { url: moved } = await codemux.call('browser.endpoint', { workspace_id: 'w1' });
   expect(await isAdmitted(moved)).toBe(true);

@@ -71,6 +71,18 @@ test('a new kind is recognised, prompted, followed and resumed, with no rebuild'
     .toMatch(new RegExp(`sparrow --model small --session ${key}$`));
 });
 
+test('a session stays on offer if its keeper dies just after an Enter', async ({ codemux }) => {
+  await codemux.serve();
+  const pane = await codemux.workspace();
+  await codemux.shell(pane, 'sparrow');
+  await type(codemux, pane, 'prompt', 'end');
+  await codemux.until(pane, 'review');
+  const keeper = await codemux.keeperPid();
+  await type(codemux, pane, 'next');
+  process.kill(keeper, 'SIGKILL');
+  await expect.poll(() => codemux.pane(pane)).toMatchObject({ resume: { agent: 'sparrow' } });
+});
+
 test('a session on offer keeps its title, and does not lend it to a new one', async ({ codemux }) => {
   await codemux.serve();
   const pane = await codemux.workspace();

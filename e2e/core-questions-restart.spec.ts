@@ -47,8 +47,10 @@ test('`codemux ask` waits through a crash and a quit, as the same question', asy
   const alerts = new AlertLog(codemux);
   await alerts.attach();
   await codemux.shell(pane, 'echo "got $(codemux ask Deploy? --choice yes --choice no)"');
+  // One after the other, since two questions of the same millisecond have no order.
+  const question = await pending(codemux, 'Deploy?');
   const older = codemux.run(['ask', 'Port 80?', '--key', 'port']);
-  const [question] = [await pending(codemux, 'Deploy?'), await pending(codemux, 'Port 80?')];
+  await pending(codemux, 'Port 80?');
   const before = await codemux.call('question.list');
   await alerts.expectNext('Needs you', 'Needs you');
   const since = await codemux.since(pane);

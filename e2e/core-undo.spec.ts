@@ -154,7 +154,7 @@ test('a turn stays whole while tmux hides its agent, and blocks an undo until it
   ]);
 });
 
-test('a silent turn blocks an undo until it is dismissed, and a chat’s turn ends with the app @full', async ({
+test('a silent turn blocks an undo until it is dismissed, and so does a chat’s turn after a crash @full', async ({
   codemux,
 }) => {
   const { read, write } = prepareProject(codemux);
@@ -176,6 +176,9 @@ test('a silent turn blocks an undo until it is dismissed, and a chat’s turn en
   await codemux.until(chat.pane, 'working');
   await codemux.kill();
   await codemux.serve();
+  expect((await codemux.run(['undo', 'w1', '--turn', '1', '--anyway'])).stderr).toContain('an agent is working');
+  await chat.call('interrupt');
+  await chat.until('idle');
   await codemux.cli('undo', 'w1', '--turn', '1', '--anyway');
   expect(read('notes.txt')).toBe(LINES);
 });

@@ -130,6 +130,11 @@ export class Resumption {
     this.hadSession = false;
   }
 
+  /** The agent has ended with its keeper, so a key that the user has just pressed did not quit it. */
+  terminalLost(): void {
+    this.hadSession = false;
+  }
+
   /** The pane has begun to show an agent that was already running. */
   followSession(): void {
     this.record();

@@ -358,8 +358,10 @@ export class TerminalPane extends Pane {
   }
 
   terminalEvent(event: PaneEvent): void {
-    if (event.type === 'lost') this.ends.lost();
-    else this.applyOnce(event.recorded, 'terminal', () => this.applyEvent(event));
+    if (event.type === 'lost') {
+      this.resumption.terminalLost();
+      this.ends.lost();
+    } else this.applyOnce(event.recorded, 'terminal', () => this.applyEvent(event));
     this.runner.followShell();
     this.used.emit();
     this.publish();
