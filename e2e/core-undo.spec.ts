@@ -172,8 +172,8 @@ test('a silent turn blocks an undo until it is dismissed, and so does a chat’s
   process.kill(agent.pid, 'SIGKILL');
 
   const chat = await Chat.open(codemux, 'scripted');
-  await chat.submit('slow');
-  await codemux.until(chat.pane, 'working');
+  await chat.submit('run-slow make');
+  await chat.expectText('make (running)');
   await codemux.kill();
   await codemux.serve();
   expect((await codemux.run(['undo', 'w1', '--turn', '1', '--anyway'])).stderr).toContain('an agent is working');
