@@ -171,6 +171,9 @@ export class Conversation {
   }
 
   private onResult(result: SDKResultMessage): void {
+    // A resumed Claude first notes the background commands that its last process left, and may be idle before it reads the prompt.
+    const isOnlyNote = result.origin?.kind === 'task-notification' && result.num_turns === 0;
+    if (isOnlyNote && this.turns.awaitsResult && !this.turns.isInterrupting) return;
     void this.choices.turnEnded();
     if (this.wasJustCompacted) void this.estimateContext();
     const wasInterrupted =

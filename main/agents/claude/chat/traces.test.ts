@@ -71,6 +71,17 @@ test.each(tracesIn('claude-sdk'))('%s', async (name) => {
   expect((await play(name)).statuses).toBe(STATUSES[name]);
 });
 
+test("a note about an earlier process's background command does not end the turn of a prompt", async () => {
+  const harness = await play('stream', (lines) => {
+    const { payload: result } = lines.find(({ payload }) => payload?.type === 'result');
+    const state = (state) => ({ type: 'system', subtype: 'session_state_changed', state });
+    const note = [state('running'), { ...result, num_turns: 0, origin: { kind: 'task-notification' } }, state('idle')];
+    const first = lines.findIndex(({ kind }) => kind === 'message');
+    return lines.toSpliced(first, 0, ...note.map((payload) => ({ kind: 'message', payload })));
+  });
+  expect(harness.statuses).toBe('working review');
+});
+
 describe('the transcript', () => {
   test('has a streamed reply once', async () => {
     const harness = await play('stream');

@@ -8,6 +8,8 @@ import type { ChatEvent, DriverContext } from '../../shared/chat/driver';
 type TurnEnded = Extract<ChatEvent, { type: 'turnEnded' }>;
 
 export class Turns {
+  /** A prompt was sent, and no result has come for it. */
+  awaitsResult = false;
   private wasInterrupted = false;
   /** The end that is reported when Claude says that it is idle. */
   private pendingEnd: TurnEnded | null = null;
@@ -27,6 +29,7 @@ export class Turns {
 
   prompted(): void {
     this.reset();
+    this.awaitsResult = true;
   }
 
   interrupted(): void {
@@ -44,6 +47,7 @@ export class Turns {
    * turn ends at once. The subagents keep the pane's status at working anyway.
    */
   ended(end: TurnEnded, hasSubagents: boolean): void {
+    this.awaitsResult = false;
     if (!this.context.isInTurn()) return;
     if (end.outcome !== 'failed' && this.willSayIdle && !hasSubagents) {
       this.pendingEnd = end;
