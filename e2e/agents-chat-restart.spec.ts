@@ -72,10 +72,12 @@ for (const Agent of [Claude, Codex, OpenCode, OpenCode2, Gemini, Pi]) {
   test(`${Agent.label}: a command that was started with & keeps an idle agent`, async ({ codemux, install }) => {
     const agent = await install(Agent);
     await codemux.serve();
-    const [busy, idle] = [await agent.chat(), await agent.chat()];
+    const busy = await agent.chat();
     await busy.turn(agent.guarded('setsid nohup bash job.sh >/dev/null 2>&1 & sleep 1'));
     await busy.answer('allow');
     await busy.until('review', 'monitoring');
+    // Only now, since two OpenCodes that start at once in a new home both try to create its database.
+    const idle = await agent.chat();
     await idle.turn('mock:plain');
     const pids = [await busy.pid(), await agent.jobPid()];
     await codemux.call('settings.update', { chat_idle_minutes: 0.02 });
