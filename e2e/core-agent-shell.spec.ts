@@ -59,7 +59,7 @@ test('a function that fails leaves a shell, and says how it ended @full', async 
     .toMatchObject({ busy: false, note: 'The command exited with code 3.' });
   await codemux.shell(pane, 'echo $((6 * 7))');
   await codemux.expectText(pane, '42');
-  expect(readdirSync(path.join(codemux.codemuxHome, 'shell')).filter((name) => name.startsWith('start-'))).toEqual([]);
+  expect(readdirSync(path.join(codemux.codemuxHome, 'shell'))).toEqual([]);
 });
 
 test('a chat goes through the function, whatever the start-up file prints or reads', async ({ codemux }) => {

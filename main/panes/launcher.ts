@@ -61,13 +61,10 @@ export class Launcher {
   /** Empty until the login shell has answered. */
   loginEnvironment: Record<string, string> = {};
   readonly agentShell: AgentShell;
-  private readonly wrappers: Promise<Record<string, string>>;
 
   constructor(private readonly parts: Parts) {
     this.agentShell = new AgentShell(parts.paths, () => this.shell);
     void this.agentShell.sweep();
-    // On a full disk, panes must still open.
-    this.wrappers = parts.environment.then((env) => writeWrappers(parts.paths.shell, env)).catch(() => ({}));
     parts.environment.then((env) => {
       this.loginEnvironment = env;
     });
@@ -121,7 +118,7 @@ export class Launcher {
     const { paths, environment, hookPort, workspaceVariables, browserVariables } = this.parts;
     const [base, ofWorkspace] = await Promise.all([environment, workspaceVariables(pane.workspaceId)]);
     const variables = {
-      ...(await this.wrappers),
+      ...writeWrappers(base),
       ...extra,
       ...ofWorkspace,
       ...(await browserVariables(pane)),

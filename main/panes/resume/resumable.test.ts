@@ -119,6 +119,6 @@ test('a session id that could pass for an option is not resumed', () => {
 });
 
 test("an agent that started before its pane had Codemux's wrapper variable lacks nothing", () => {
-  const paneEnv = { CLINE_BIN_PATH: '/home/.codemux/shell/codemux-wrapper-cline' };
+  const paneEnv = { CLINE_BIN_PATH: '/home/.local/share/codemux/codemux-wrapper-cline' };
   expect(sortVariables({}, paneEnv, [])).toEqual({ repeated: {}, changed: [], removed: [] });
 });
