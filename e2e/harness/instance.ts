@@ -235,6 +235,7 @@ export class Instance {
     await this.quitWithTerminals();
     for (const cleanUp of this.cleanUps) await cleanUp();
     await this.killRemainingProcesses();
-    rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+    // Chromium's helpers hide their environment, so they are not found above, and may write once more as they exit.
+    await expect(() => rmSync(this.root, { recursive: true, force: true })).toPass({ timeout: 10_000 });
   }
 }
